@@ -1,0 +1,10 @@
+from . import datasets as datasets
+from .drawing.figure import Figure as Figure
+from .plots.mosaic import mosaic as mosaic
+from .plots.rootogram import rootogram as rootogram
+from .plots.tile import tile as tile
+from .stats.chisq import chisq as chisq
+from .stats.crosstable import crosstable as crosstable
+from .stats.loglinear import loglinear as loglinear
+from .tables.counting import table as table
+from .tables.table import Table as Table

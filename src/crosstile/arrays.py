@@ -1,0 +1,16 @@
+"""Short names for the array types in use, and division that admits to being undefined."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike, *, otherwise: float = np.nan) -> Array:
+    """Divide, giving `otherwise` (undefined, by default) wherever the denominator is zero."""
+    top, bottom = np.asarray(numerator, dtype=float), np.asarray(denominator, dtype=float)
+    quotient = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise)
+    np.divide(top, bottom, out=quotient, where=bottom != 0)
+    return quotient

@@ -1,0 +1,1 @@
+"""Marks, scales and text fitting, and their way to SVG and Altair."""

@@ -1,0 +1,1 @@
+"""Result to Figure: a file per plot, and the parts that plots share."""

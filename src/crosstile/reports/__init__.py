@@ -1,0 +1,1 @@
+"""Result to HTML and text, from a few shared blocks."""

@@ -1,0 +1,1 @@
+"""Table to result, a file per method."""

@@ -1,0 +1,1 @@
+"""Counts on named, ordered levels: counting frames, and reshaping."""

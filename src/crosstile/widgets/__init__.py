@@ -1,0 +1,1 @@
+"""The explorers: state in, redrawn panels out."""
