@@ -11,6 +11,6 @@ Array = NDArray[Any]
 def ratio(numerator: ArrayLike, denominator: ArrayLike, *, otherwise: float = np.nan) -> Array:
     """Divide, giving `otherwise` (undefined, by default) wherever the denominator is zero."""
     top, bottom = np.asarray(numerator, dtype=float), np.asarray(denominator, dtype=float)
-    quotient = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise)
+    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=float)
     np.divide(top, bottom, out=quotient, where=bottom != 0)
     return quotient

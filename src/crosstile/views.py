@@ -32,7 +32,7 @@ class Reported:
     _report: ClassVar[View]
 
     def __repr__(self) -> str:
-        return str(self._report().to_text())
+        return str(self._report().text())
 
     def _repr_html_(self) -> str:
         return str(self._report().to_html())

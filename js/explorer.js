@@ -1,0 +1,66 @@
+/** @import { Model } from "./types.js" */
+import { Controls, copyButton } from "./controls.js";
+import { closest, make, setText } from "./dom.js";
+import { Panels } from "./panels.js";
+import { watchPointing } from "./pointing.js";
+import { Requests } from "./requests.js";
+import { followTheme, followWidth } from "./surroundings.js";
+import { Tooltip } from "./tooltip.js";
+
+const SETTLE_TIME = 400;
+
+/** @param {{model: Model, el: HTMLElement}} view */
+function render({ model, el }) {
+  const requests = new Requests(model);
+  const [complaint, code] = [make("div", "complaint"), make("pre", "code")];
+  const controls = new Controls(
+    (name, value) => requests.add(name, value, value !== null),
+    [copyButton(() => model.get("_frame").code, code)],
+  );
+  const panels = new Panels();
+  const root = make("div", "", controls.major, controls.minor, complaint, code, panels.element);
+  const tooltip = new Tooltip(root);
+  root.append(tooltip.element);
+  Object.assign(root, { className: "crosstile mathjax_ignore", role: "group", ariaLabel: "Explorer" });
+  // JupyterLab takes the arrow keys unless the focused element itself says otherwise.
+  root.addEventListener("focusin", (event) =>
+    closest(event, "*")?.setAttribute("data-lm-suppress-shortcuts", ""),
+  );
+  complaint.role = "alert";
+  const release = watchPointing(panels, tooltip, (name, value) => requests.add(name, value, false));
+  let settling = 0;
+
+  function show() {
+    const frame = model.get("_frame");
+    release();
+    controls.show(frame.controls, (name) => requests.waiting(name));
+    panels.show(frame);
+    panels.mark(frame.selection, "selected");
+    setText(complaint, frame.complaint);
+    setText(code, "");
+    root.classList.toggle("crosstile-presenting", frame.presenting);
+    root.dataset.revision = `${frame.revision}`;
+  }
+
+  function showAndSettle() {
+    show();
+    clearTimeout(settling);
+    settling = setTimeout(() => model.send("settled"), SETTLE_TIME);
+  }
+
+  show();
+  el.append(make("style", "", `.${model.get("_frame").still}{display:none}`), root);
+  model.on("change:_frame", showAndSettle);
+  const stops = [
+    followTheme(el, root),
+    followWidth(panels.element, (width) => requests.add("width", width, true)),
+  ];
+  return () => {
+    clearTimeout(settling);
+    model.off("change:_frame", showAndSettle);
+    for (const stop of stops) stop();
+    el.replaceChildren();
+  };
+}
+
+export default { render };

@@ -1,0 +1,94 @@
+/** @import { Cell, Frame } from "./types.js" */
+import { arrange, make, setText } from "./dom.js";
+import { glide } from "./glide.js";
+import { Link } from "./links.js";
+import { shapesOf } from "./shapes.js";
+
+/** The pictures and tables of a frame, and the lighting of cells across them. */
+export class Panels {
+  element = make("div", "panels");
+  /** @type {Link[]} */
+  links = [];
+  /** @type {Map<string, {section: HTMLElement, title: HTMLElement, body: HTMLElement, html: string}>} */
+  shown = new Map();
+
+  /** @param {Frame} frame */
+  show(frame) {
+    const links = frame.links.map((spec) => new Link(spec, frame.context));
+    const shown = new Map();
+    for (const { name, title, share, html } of frame.panels) {
+      const panel = this.shown.get(name) ?? emptyPanel(name);
+      shown.set(name, panel);
+      panel.section.style.width = `${share * 100}%`;
+      setText(panel.title, title);
+      if (panel.html === html) continue;
+      const old = panel.body.querySelector(":scope > svg");
+      const focused = [...panel.body.querySelectorAll("[data-action]")].findIndex((e) => e.matches(":focus"));
+      panel.body.innerHTML = panel.html = html;
+      /** @type {NodeListOf<HTMLElement>} */ (panel.body.querySelectorAll("[data-action]"))[focused]?.focus();
+      const picture = panel.body.querySelector(":scope > svg");
+      if (old && picture) glide(old, this.links, picture, links);
+      if (picture?.querySelector("[data-link]")) {
+        Object.assign(panel.body, { tabIndex: 0, role: "application" });
+        panel.body.ariaLabel = `${picture.ariaLabel}. Arrow keys visit the cells, and Enter selects.`;
+      }
+    }
+    this.shown = shown;
+    this.links = links;
+    arrange(
+      this.element,
+      [...shown.values()].map((panel) => panel.section),
+    );
+  }
+
+  /** @type {(element: Element) => Link | undefined} */
+  linkOf(element) {
+    return this.links[Number(element.closest("[data-link]")?.getAttribute("data-link") ?? Number.NaN)];
+  }
+
+  /**
+   * Mark `cells` in every panel, in place of the last ones marked in this `role`.
+   * @param {Cell[]} cells
+   * @param {"lit" | "selected"} role
+   */
+  mark(cells, role) {
+    const name = `crosstile-${role}`;
+    for (const marked of this.element.querySelectorAll(`.${name}`)) {
+      if (marked instanceof SVGElement) marked.remove();
+      else marked.classList.remove(name);
+    }
+    if (!cells.length) return;
+    const keys = new Map(
+      this.links.map((link) => [link, new Set(cells.flatMap((cell) => link.matching(cell)))]),
+    );
+    for (const group of this.element.querySelectorAll("[data-link]")) {
+      const link = this.linkOf(group);
+      const wanted = link && keys.get(link);
+      if (!wanted?.size) continue;
+      for (const cell of group.querySelectorAll("[data-key]")) {
+        if (wanted.has(Number(cell.getAttribute("data-key")))) cell.classList.add(name);
+      }
+      if (group instanceof SVGElement) outline(group, wanted, name);
+    }
+  }
+}
+
+/** @param {string} name */
+function emptyPanel(name) {
+  const [title, body] = [make("div", "panel-title"), make("div", "panel-body")];
+  body.dataset.plot = name;
+  return { section: make("div", "panel", title, body), title, body, html: "" };
+}
+
+/** @type {(group: SVGElement, keys: Set<number>, name: string) => void} */
+function outline(group, keys, name) {
+  const shapes = [...group.children].flatMap(shapesOf).filter(([key]) => keys.has(key));
+  if (!shapes.length) return;
+  // A rim in the paper's colour keeps the outline visible on any fill.
+  for (const part of ["crosstile-rim", "crosstile-outline"]) {
+    const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+    path.setAttribute("d", shapes.map(([, data]) => data).join(""));
+    path.classList.add(name, part);
+    group.ownerSVGElement?.append(path);
+  }
+}

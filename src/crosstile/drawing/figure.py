@@ -1,0 +1,87 @@
+"""Figure: a finished picture, to show, save or hand to Altair."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from crosstile.drawing import svg
+from crosstile.drawing.marks import Link
+from crosstile.drawing.scene import Scene, padded
+from crosstile.phrasing import require_choice
+
+MARGIN = 6
+
+
+class Figure:
+    """A picture. It shows itself in a notebook, following the light or dark theme.
+
+    `picture` is a scene of marks or an Altair chart, and `description` is read by screen readers.
+    """
+
+    def __init__(
+        self, picture: Scene | Any, description: str, cells: Callable[[Scene], pd.DataFrame] | None = None
+    ) -> None:
+        self.picture = padded(picture, MARGIN) if isinstance(picture, Scene) else picture
+        self.description = description
+        self._tabulate = cells
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.description}>"
+
+    def _repr_html_(self) -> str:
+        # An image survives in untrusted and exported notebooks, which strip inline SVG.
+        data = b64encode(self.to_svg("auto").encode()).decode()
+        description = svg.escape(self.description)
+        return f'<img src="data:image/svg+xml;base64,{data}" alt="{description}" style="max-width:100%">'
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """A row per cell: its levels, observed and expected counts, residual and tile, in pixels."""
+        if self._tabulate is None:
+            raise AttributeError("Only displays with a tile per cell, such as mosaic and tile, have .cells.")
+        return self._tabulate(self.picture)
+
+    @cached_property
+    def _svg(self) -> str:
+        if isinstance(self.picture, Scene):
+            return svg.to_svg(self.picture, self.description)
+        from crosstile.drawing import vega
+
+        return vega.chart_to_svg(self.picture)
+
+    def to_svg(self, theme: str = "light") -> str:
+        """The picture as SVG text. `theme` is "light", "dark", or "auto" to follow the page."""
+        require_choice("theme", theme, svg.THEMES)
+        return svg.themed(self._svg, theme)
+
+    def live_svg(self, links: list[Link]) -> str:
+        """SVG for an explorer, whose shapes point into `links`."""
+        return (
+            svg.to_svg(self.picture, self.description, links)
+            if isinstance(self.picture, Scene)
+            else self._svg
+        )
+
+    def to_altair(self) -> Any:
+        """The picture as an Altair chart, to layer or concatenate with others."""
+        from crosstile.drawing import vega
+
+        return vega.to_chart(self.picture) if isinstance(self.picture, Scene) else self.picture.copy()
+
+    def save(self, path: str | PathLike[str], *, theme: str = "light", scale: float = 2) -> None:
+        """Write an .svg, .png or .pdf file. `scale` multiplies a PNG's pixels."""
+        import vl_convert
+
+        file = Path(path).expanduser()
+        writers: dict[str, Callable[[str], bytes]] = {
+            ".svg": str.encode,
+            ".png": lambda text: vl_convert.svg_to_png(text, scale),
+            ".pdf": vl_convert.svg_to_pdf,
+        }
+        require_choice("file type", file.suffix.lower(), writers)
+        file.write_bytes(writers[file.suffix.lower()](self.to_svg(theme)))

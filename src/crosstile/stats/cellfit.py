@@ -1,0 +1,100 @@
+"""What every fit of expected counts to a table has: residuals, and the tests made of them."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from crosstile.arrays import Array
+from crosstile.phrasing import require_choice
+from crosstile.stats import residuals
+from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test
+from crosstile.tables.cells import Cells
+from crosstile.tables.table import Table
+from crosstile.views import Result, View
+
+
+class CellFit(Result):
+    """Expected counts for a table. Any area display takes one, and shades by its residuals.
+
+    `model` names what was fitted, and `claim` says it as a clause. Cells expected to be empty take
+    no part in the tests, and their residuals are NaN.
+    """
+
+    table: Table
+    expected: Table
+    df: int
+    model: str
+    claim: str
+
+    plot = View("plots.mosaic:mosaic")
+
+    def leverage(self) -> Array:
+        """Each cell's share in its own fit."""
+        raise NotImplementedError
+
+    def residuals_of(self, kind: str) -> Cells:
+        """The "pearson", "deviance" or "adjusted" residuals."""
+        require_choice("residual", kind, residuals.RESIDUAL_NAMES)
+        cells: Cells = getattr(self, "residuals" if kind == "pearson" else f"{kind}_residuals")
+        return cells
+
+    @cached_property
+    def residuals(self) -> Cells:
+        """(observed − expected) / √expected."""
+        values = residuals.pearson(self.table.counts, self.expected.counts)
+        return self.table.with_values(values, "Pearson residual")
+
+    @cached_property
+    def deviance_residuals(self) -> Cells:
+        """The signed root of each cell's part in G²."""
+        values = residuals.deviance(self.table.counts, self.expected.counts)
+        return self.table.with_values(values, "Deviance residual")
+
+    @cached_property
+    def adjusted_residuals(self) -> Cells:
+        """Pearson residuals divided by their standard error."""
+        leverage = self.leverage() if self.df else np.ones(self.table.shape)
+        values = residuals.adjusted(self.table.counts, self.expected.counts, leverage)
+        return self.table.with_values(values, "Adjusted residual")
+
+    @cached_property
+    def x2(self) -> float:
+        return residuals.sum_of_squares(self.residuals.values)
+
+    @cached_property
+    def g2(self) -> float:
+        return residuals.sum_of_squares(self.deviance_residuals.values)
+
+    @property
+    def pearson_test(self) -> HypothesisTest:
+        return chi_squared_test("Pearson", self.x2, self.df)
+
+    @property
+    def likelihood_ratio_test(self) -> HypothesisTest:
+        return chi_squared_test("Likelihood ratio", self.g2, self.df, "G²")
+
+    @property
+    def test(self) -> HypothesisTest:
+        """The test that reports and legends lead with."""
+        return self.likelihood_ratio_test
+
+    @property
+    def statistic(self) -> float:
+        return self.test.statistic
+
+    @property
+    def pvalue(self) -> float:
+        return self.test.pvalue
+
+    @property
+    def sparse(self) -> bool:
+        """Whether expected counts are too small, by Cochran's rule, to trust the chi-square tail."""
+        expected = self.expected.counts[self.expected.counts > 0]
+        return bool(expected.min() < 1 or np.mean(expected < 5) > 0.2)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per cell, with its observed and expected count and its Pearson residual."""
+        return self.table.to_frame(
+            observed=self.table.counts, expected=self.expected.counts, residual=self.residuals.values
+        )

@@ -1,0 +1,83 @@
+"""The design matrix of a hierarchical model, for what has no closed form: rank, leverage, boundary."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import linalg, sparse
+
+from crosstile import limits
+from crosstile.arrays import Array
+
+
+class Design:
+    """A row per `live` cell, and a column per cell of each term's margin. Terms are tuples of axes."""
+
+    def __init__(self, live: Array, terms: Sequence[tuple[int, ...]]) -> None:
+        self.live = live
+        position = np.nonzero(live)
+        self.columns: list[Array] = []
+        self.width = 0
+        for term in terms:
+            sizes = [live.shape[axis] for axis in term]
+            margin_cell = np.zeros(len(position[0]), dtype=np.intp)
+            for axis, size in zip(term, sizes, strict=True):
+                margin_cell = margin_cell * size + position[axis]
+            used = np.bincount(margin_cell, minlength=math.prod(sizes)) > 0
+            self.columns.append(self.width + (np.cumsum(used) - 1)[margin_cell])
+            self.width += int(used.sum())
+        if self.width > limits.MODEL_PARAMETERS:
+            raise ValueError(
+                f"This model's margins have {self.width:,} cells; without a closed form the limit is "
+                f"{limits.MODEL_PARAMETERS:,}. Drop a term, or shrink the table with .margin()."
+            )
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        columns = np.column_stack(self.columns)
+        starts = np.arange(0, columns.size + 1, len(self.columns))
+        return sparse.csr_array((np.ones(columns.size), columns.ravel(), starts), (len(columns), self.width))
+
+    @cached_property
+    def basis(self) -> Array:
+        """Columns that span all the others."""
+        gram = (self.matrix.T @ self.matrix).toarray()
+        scale = np.sqrt(gram.diagonal())
+        _, pivots, rank, _ = linalg.lapack.dpstrf(gram / np.outer(scale, scale), tol=1e-9)
+        return np.asarray(pivots[:rank] - 1)
+
+    def leverage(self, expected: Array) -> Array:
+        """The diagonal of the hat matrix at the fit."""
+        weights = expected[self.live]
+        spanning = self.matrix[:, self.basis]
+        information = (spanning.T @ spanning.multiply(weights[:, None])).toarray()
+        covariance = np.zeros((self.width, self.width))
+        covariance[np.ix_(self.basis, self.basis)] = np.linalg.inv(information)
+        leverage = np.zeros(expected.shape)
+        leverage[self.live] = weights * sum(covariance[a, b] for a in self.columns for b in self.columns)
+        return leverage
+
+    def vanishing(self, counts: Array) -> Array:
+        """The empty cells whose fit tends to zero although none of their margins is empty.
+
+        They are those where some combination of the columns is positive while it is zero on all
+        occupied cells and negative nowhere, which a linear programme finds.
+        """
+        from scipy.optimize import linprog  # Slow to import, and rarely needed.
+
+        empty = counts[self.live] == 0
+        n_empty, n_occupied = int(empty.sum()), int((~empty).sum())
+        solution = linprog(  # type: ignore[call-overload]
+            np.r_[np.zeros(self.width), -np.ones(n_empty)],
+            A_ub=sparse.hstack([-self.matrix[empty], sparse.eye_array(n_empty)]),
+            b_ub=np.zeros(n_empty),
+            A_eq=sparse.hstack([self.matrix[~empty], sparse.csr_array((n_occupied, n_empty))]),
+            b_eq=np.zeros(n_occupied),
+            bounds=[(None, None)] * self.width + [(0, 1)] * n_empty,
+            options={"time_limit": 10},
+        )
+        vanishing = np.zeros(counts.shape, dtype=bool)
+        if solution.success and solution.x is not None:
+            vanishing[self.live & (counts == 0)] = solution.x[self.width :] > 0.5
+        return vanishing

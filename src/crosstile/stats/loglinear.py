@@ -1,0 +1,125 @@
+"""Hierarchical loglinear models."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from crosstile.arrays import Array
+from crosstile.stats import fitting
+from crosstile.stats.cellfit import CellFit
+from crosstile.stats.hypothesis import HypothesisTest, undefined_test
+from crosstile.stats.shapes import require_table
+from crosstile.stats.terms import Model, Terms, brackets, claim, read_terms
+from crosstile.tables.table import Table
+from crosstile.views import View
+
+StructuralZeros = ArrayLike | Sequence[Mapping[str, Any]]
+
+
+class LoglinearFit(CellFit):
+    """A fitted loglinear model. `statistic` and `pvalue` are those of G²."""
+
+    terms: Terms
+    structural_zeros: Array
+    cycles: int
+    converged: bool
+
+    _report = View("reports.fit:report_loglinear")
+    explore = View("widgets.table:explore_fit")
+
+    def leverage(self) -> Array:
+        return fitting.leverage(self.expected.counts, _axes(self.table, self.terms), ~self.structural_zeros)
+
+    @property
+    def test(self) -> HypothesisTest:
+        if not self.converged:
+            return undefined_test("Likelihood ratio", f"the fit did not converge in {self.cycles:,} cycles")
+        return self.likelihood_ratio_test
+
+    @property
+    def cases(self) -> float:
+        """The count in the cells that the model covers."""
+        return float(self.table.counts[~self.structural_zeros].sum())
+
+    @property
+    def aic(self) -> float:
+        """G² − 2·df: zero for the saturated model, and lower is better."""
+        return self.g2 - 2 * self.df
+
+    @property
+    def bic(self) -> float:
+        """G² − df·ln(cases): zero for the saturated model, and lower is better."""
+        return self.g2 - self.df * math.log(self.cases)
+
+
+def loglinear(
+    table: Table,
+    model: Model = "mutual",
+    *,
+    structural_zeros: StructuralZeros | None = None,
+    tolerance: float = 1e-10,
+    max_cycles: int = 2000,
+) -> LoglinearFit:
+    """Fit a hierarchical loglinear model by maximum likelihood.
+
+    Args:
+        table: The counts.
+        model: Brackets (`"[A B][C]"`), lists (`[["A", "B"], ["C"]]`) or a name: "mutual", "joint"
+            (the last variable against the rest), "conditional" (the rest, given the last), "markov",
+            "all pairs" or "saturated". A variable in no term has equally likely levels.
+        structural_zeros: Cells to leave out, as a boolean array of the table's shape or a list
+            such as `[{"Class": "Crew", "Age": "Child"}]`.
+        tolerance: Fitting stops when each fitted margin is this close to the observed, relatively.
+        max_cycles: Fitting gives up after this many rounds, and the result says so.
+
+    The degrees of freedom are the cells with a positive fit, less the rank of the design on them.
+
+    >>> import crosstile as ct
+    >>> ct.loglinear(ct.datasets.hair_eye(), "[Hair Eye][Sex]").test.text
+    'G² = 19.86, df = 15, p = 0.178'
+    """
+    require_table(table, "loglinear")
+    terms = read_terms(model, table.names)
+    impossible = cell_mask(table, structural_zeros)
+    counts = np.where(impossible, 0.0, table.counts)
+    if not counts.any():
+        raise ValueError("Every case is in a structural zero. Mark only the cells to leave out as True.")
+    solution = fitting.solve(counts, _axes(table, terms), ~impossible, tolerance, max_cycles)
+    return LoglinearFit(
+        table,
+        table.with_counts(solution.expected),
+        solution.df,
+        brackets(terms),
+        claim(terms, table.names) + (", structural zeros aside" if impossible.any() else ""),
+        terms,
+        impossible,
+        solution.cycles,
+        solution.converged,
+    )
+
+
+def _axes(table: Table, terms: Terms) -> list[fitting.Axes]:
+    return [tuple(map(table.axis, term)) for term in terms] or [()]
+
+
+def cell_mask(table: Table, cells: StructuralZeros | None) -> Array:
+    """True for each of `cells`, which are given as a mask or as a list of {variable: level}."""
+    if cells is None or isinstance(cells, Mapping):
+        cells = [] if cells is None else [cells]
+    if isinstance(cells, Sequence) and all(isinstance(cell, Mapping) for cell in cells):
+        mask = np.zeros(table.shape, dtype=bool)
+        for cell in cast(Sequence[Mapping[str, Any]], cells):
+            fixed = {table.axis(name): table.variable(name).index(level) for name, level in cell.items()}
+            mask[tuple(fixed.get(axis, slice(None)) for axis in range(table.ndim))] = True
+        return mask
+    mask = np.asarray(cells)
+    if mask.shape != table.shape or not np.isin(mask, (0, 1)).all():
+        raise ValueError(
+            f"structural_zeros must be True or False for each cell, in the table's shape {table.shape}, "
+            f"or a list such as [{{{table.names[0]!r}: {table.variables[0].labels[0]!r}}}]; "
+            f"got {mask.dtype} values in shape {mask.shape}."
+        )
+    return mask.astype(bool)

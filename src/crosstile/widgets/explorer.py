@@ -1,0 +1,205 @@
+"""The base of every explorer: one immutable state, redrawn whole after each change."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, fields, replace
+from importlib.resources import files
+from threading import RLock
+from typing import Any, Generic, TypeVar
+from uuid import uuid4
+
+import anywidget
+import traitlets
+from IPython.display import display, publish_display_data, update_display
+
+from crosstile.drawing import theme
+from crosstile.drawing.marks import Link
+from crosstile.phrasing import require_choice
+from crosstile.reports.markup import NO_MATHS, style_sheet
+from crosstile.tables.table import Table
+from crosstile.tables.variable import Level
+from crosstile.widgets import code
+from crosstile.widgets.controls import Changes, Control, action, button
+from crosstile.widgets.panels import Page, link_to_json, reason_panel
+from crosstile.widgets.selection import cell_labels, checked_selection, toggled
+
+_STATIC = files("crosstile") / "static"
+_FIRST_WIDTH = 900
+
+
+@dataclass(frozen=True, kw_only=True)
+class State:
+    selection: list[dict[str, Level]] = field(default_factory=list)
+    presenting: bool = False
+
+
+S = TypeVar("S", bound=State)
+
+
+class _StateField(traitlets.TraitType[Any, Any]):
+    """A field of the state as a trait, so that it can be set, observed and linked like any other."""
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        return deepcopy(getattr(obj._state, str(self.name)))
+
+    def set(self, obj: Any, value: Any) -> None:
+        obj.update(**{str(self.name): value})
+
+
+class Explorer(anywidget.AnyWidget, Generic[S]):
+    """A subclass gives three pure functions of its state: `_checked`, `_controls` and `_page`.
+
+    `source` is the object explored, and `selectable` the table whose cells clicks select. The page
+    appends [number, control, value] to `_requests`, and each `_frame` says which it has answered.
+    """
+
+    _esm = (_STATIC / "explorer.js").read_text("utf-8")
+    _css = (
+        (_STATIC / "explorer.css").read_text("utf-8")
+        + style_sheet()
+        + theme.dark_rules(theme.DARK, '.crosstile[data-theme="dark"] ')
+    )
+    _frame = traitlets.Any().tag(sync=True)
+    _requests = traitlets.Any([]).tag(sync=True, echo_update=False)
+
+    def __init__(self, source: object, selectable: Table, start: S, settings: Changes) -> None:
+        self._source, self._selectable, self._start = source, selectable, start
+        self._state = self._changed(start, settings)
+        self._width, self._answered, self._revision, self._displayed = _FIRST_WIDTH, 0, 0, False
+        # JupyterLab delivers the page's requests on another thread than the one that runs cells.
+        self._lock = RLock()
+        self._still_id = f"crosstile-{uuid4().hex}"
+        super().__init__(_frame=self._draw(self._state))
+        self.add_traits(**{entry.name: _StateField() for entry in fields(start)})
+        self.observe(self._answer, "_requests")
+        self.on_msg(self._refresh_still)  # The page's one message says that a drag has settled.
+
+    def _checked(self, state: S, before: S, changes: Changes) -> S:
+        """`state`, which is `before` with `changes` made, in standard form. Raises if it is invalid."""
+        raise NotImplementedError
+
+    def _controls(self, state: S) -> Sequence[Control]:
+        raise NotImplementedError
+
+    def _page(self, state: S, width: float) -> Page:
+        """What to show. The message of a ValueError is shown instead."""
+        raise NotImplementedError
+
+    def _source_code(self) -> str:
+        return code.name_in_notebook(self._source) or "# result is the object that was explored.\nresult"
+
+    def _fixed_arguments(self) -> Changes:
+        """Arguments of `.explore()` that are not settings, for the code that reproduces a view."""
+        return {}
+
+    def update(self, **changes: Any) -> None:
+        """Change several settings at once. If one is invalid, this raises and none changes."""
+        with self._lock:
+            self._commit(self._changed(self._state, changes))
+            self._refresh_still()
+
+    @property
+    def code(self) -> str:
+        """Python that opens an explorer on this view."""
+        return self._code(self._state)
+
+    def rows(self, frame: Any) -> Any:
+        """The rows of `frame`, the data that were counted, that lie in the selected cells."""
+        return self._selectable.rows(frame, self._state.selection)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: run this cell for the live view>"
+
+    def _ipython_display_(self) -> None:
+        # A reopened or exported notebook has no live widget, so a picture goes first; the widget hides it.
+        self._displayed = True
+        display(self._still(), raw=True, display_id=self._still_id)
+        publish_display_data(*self._repr_mimebundle_() or ({}, {}))
+
+    def _code(self, state: S) -> str:
+        settings = {name: value for name, value in vars(state).items() if value != getattr(self._start, name)}
+        return code.call(f"{self._source_code()}.explore", {**settings, **self._fixed_arguments()})
+
+    def _changed(self, before: S, changes: Changes) -> S:
+        for name in changes:
+            require_choice("setting", name, vars(before))
+        changes = deepcopy({name: _as_python(value) for name, value in changes.items()})
+        state = replace(before, **changes)
+        require_choice("value for presenting", state.presenting, [True, False])
+        if "selection" in changes:
+            state = replace(state, selection=checked_selection(self._selectable, state.selection))
+        return self._checked(state, before, changes)
+
+    def _all_controls(self, state: S) -> list[Control]:
+        def select(click: dict[str, Any]) -> Changes:
+            return {"selection": toggled(self._selectable, state.selection, click["cells"], click["add"])}
+
+        present = button("Present", {"presenting": not state.presenting}, state.presenting)
+        return [*self._controls(state), action("select", select), present]
+
+    def _answer(self, _: object = None) -> None:
+        with self._lock:
+            state, complaint = self._state, ""
+            for number, name, value in self._requests:
+                if number <= self._answered:
+                    continue
+                self._answered = number
+                if name == "width":
+                    self._width = min(max(value, 260), 2400)
+                    continue
+                try:
+                    for control in self._all_controls(state):
+                        if control.name == name:
+                            state = self._changed(state, control.change(value))
+                except ValueError as error:
+                    complaint = str(error)
+                except IndexError:
+                    pass  # The control's options changed while the request was on its way.
+            self._commit(state, complaint)
+
+    def _commit(self, state: S, complaint: str = "") -> None:
+        frame = self._draw(state, complaint)
+        before, self._state, self._frame = self._state, state, frame
+        for name, new in vars(state).items():
+            if new != (old := getattr(before, name)):
+                self.notify_change(
+                    traitlets.Bunch(name=name, old=old, new=deepcopy(new), owner=self, type="change")
+                )
+
+    def _draw(self, state: S, complaint: str = "") -> dict[str, Any]:
+        try:
+            self._shown = self._page(state, self._width)
+        except ValueError as refusal:
+            self._shown = Page([reason_panel(str(refusal))])
+        links: list[Link] = []
+        self._revision += 1
+        return {
+            "revision": self._revision,
+            "answered": self._answered,
+            "controls": [
+                control.to_json() for control in self._all_controls(state) if control.kind != "action"
+            ],
+            "panels": [panel.live(links) for panel in self._shown.panels],
+            "links": [link_to_json(link) for link in links],
+            "context": dict(self._shown.context),
+            "selection": [cell_labels(self._selectable, cell) for cell in state.selection],
+            "presenting": state.presenting,
+            "complaint": complaint,
+            "code": self._code(state),
+            "still": self._still_id,
+        }
+
+    def _still(self) -> dict[str, str]:
+        panels = "".join(panel.still() for panel in self._shown.panels)
+        html = f'<div class="{self._still_id} {NO_MATHS}">{panels}</div>'
+        return {"text/html": html, "text/plain": repr(self)}
+
+    def _refresh_still(self, *_: object) -> None:
+        if self._displayed:
+            update_display(self._still(), raw=True, display_id=self._still_id)
+
+
+def _as_python(value: Any) -> Any:
+    """numpy's and pandas' scalars and arrays as Python's own."""
+    to_list: Callable[[], Any] | None = getattr(value, "tolist", None)
+    return to_list() if to_list else value

@@ -1,0 +1,213 @@
+"""The table explorer."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from crosstile.phrasing import counted, percent, require_choice
+from crosstile.plots.mosaic import observed_share
+from crosstile.plots.shaded import Shaded, require_drawable
+from crosstile.plots.shading import SCHEMES, require_cutoff
+from crosstile.stats.chisq import ChisqResult
+from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, cell_mask, loglinear
+from crosstile.stats.residuals import RESIDUAL_NAMES
+from crosstile.stats.shapes import require_table
+from crosstile.stats.terms import NAMED_MODELS, Model, brackets, model_name, project, read_terms
+from crosstile.tables.table import Table
+from crosstile.widgets import code
+from crosstile.widgets.controls import Changes, Control, chips, chooser, slider, stepper
+from crosstile.widgets.explorer import Explorer
+from crosstile.widgets.panels import Page
+from crosstile.widgets.pivots import nth_order, order_number
+from crosstile.widgets.strata import (
+    StratifiedState,
+    by_chooser,
+    checked_stratum,
+    sliced,
+    stratum_context,
+    stratum_slider,
+)
+from crosstile.widgets.table_panels import table_panels
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableState(StratifiedState):
+    order: list[str]
+    model: Model = "mutual"
+    residual: str = "pearson"
+    shading: str = "friendly"
+    cutoff: float = 2
+    splits: int | None = None
+    areas: str | float = "observed"
+
+    @property
+    def free(self) -> list[str]:
+        """The variables in `order` that a stratum has not fixed."""
+        return [name for name in self.order if self.stratum is None or name != self.by]
+
+    @property
+    def shown(self) -> list[str]:
+        return self.free[: self.splits]
+
+
+class TableExplorer(Explorer[TableState]):
+    """Linked mosaic, tile plot, rootogram, pivot table and test, with sliders.
+
+    Each setting is an argument, and an attribute to read, set or `observe`:
+
+    order: The variables shown; the others are summed over.
+    by, stratum: The variable that the Stratum slider walks, and its level (None for all).
+    model: As for `loglinear`. A name is resolved against `order`, and terms are cut to the variables shown.
+    residual, shading, cutoff: As for `mosaic`.
+    splits: Show only the first so many variables, to build the picture one split at a time.
+    areas: "observed", "expected", or a number from 0 (expected) to 1 (observed).
+    selection: The cells selected, as a list of {variable: level}.
+    presenting: Large type, for a projector.
+
+    >>> import crosstile as ct
+    >>> w = ct.datasets.ucb_admissions().explore(order=["Gender", "Admit"], by="Dept")
+    >>> w.stratum = "A"
+    >>> w.fit.test.text
+    'G² = 19.05, df = 1, p = 1.3e−05'
+    """
+
+    def __init__(
+        self, table: Table, *, structural_zeros: StructuralZeros | None = None, **settings: Any
+    ) -> None:
+        self._whole = require_table(table, "explore")
+        self._zeros = None if structural_zeros is None else cell_mask(table, structural_zeros)
+        self._last_fit: tuple[object, LoglinearFit] | None = None
+        start = TableState(order=list(table.names), by=table.names[-1] if table.ndim > 2 else None)
+        super().__init__(table, table, start, settings)
+
+    @property
+    def table(self) -> Table:
+        """The table as shown: sliced, summed and pivoted."""
+        return _as_shown(self._state, self._whole)
+
+    @property
+    def fit(self) -> LoglinearFit | None:
+        """The model fitted to `table`; None where the explorer shows a reason instead."""
+        try:
+            return self._fit(self._state, self.table)
+        except ValueError:
+            return None
+
+    def _fit(self, state: TableState, table: Table) -> LoglinearFit:
+        names = state.order if model_name(state.model) else self._whole.names
+        terms = project(read_terms(state.model, names), table.names)
+        key = (table.names, stratum_context(state, self._whole), terms)
+        if self._last_fit is None or self._last_fit[0] != key:
+            zeros = None
+            if self._zeros is not None:
+                zeros = _as_shown(state, self._whole.with_counts(~self._zeros)).counts == 0
+            self._last_fit = key, loglinear(table, terms, structural_zeros=zeros)
+        return self._last_fit[1]
+
+    def _checked(self, state: TableState, before: TableState, changes: Changes) -> TableState:
+        names = self._whole.names
+        order = [state.order] if isinstance(state.order, str) else list(state.order or ())
+        for name in order:
+            require_choice("variable", name, names)
+        if len(set(order)) < len(order):
+            raise ValueError(f"order names a variable twice: {order}.")
+        state = checked_stratum(replace(state, order=order), before, changes, self._whole, names)
+        if not state.free:
+            raise ValueError(
+                "No variable would be left to show. Keep one in the order, besides the stratum's."
+            )
+        read_terms(state.model, names)
+        require_choice("residual", state.residual, RESIDUAL_NAMES)
+        require_choice("shading", state.shading, [*SCHEMES, *names])
+        require_cutoff(state.cutoff)
+        require_choice("number of splits", state.splits, [None, *range(1, len(names) + 1)])
+        observed_share(state.areas)
+        return replace(state, splits=state.splits and int(state.splits))
+
+    def _controls(self, state: TableState) -> Sequence[Control]:
+        names, free, shown, share = self._whole.names, state.free, state.shown, observed_share(state.areas)
+        models: list[tuple[Model, str]] = [(name, name) for name in NAMED_MODELS]
+        model = model_name(state.model) or state.model
+        if not model_name(model):
+            models.append((model, brackets(read_terms(model, names))))
+        schemes = [*((scheme, scheme) for scheme in SCHEMES), *((name, f"by {name}") for name in names)]
+        blend = {0.0: "expected", 1.0: "observed"}
+        return [
+            _pivot_slider(state, names),
+            stratum_slider(state, self._whole),
+            slider(
+                "Shading",
+                state.cutoff,
+                (0.25, max(6, math.ceil(state.cutoff)), 0.25),
+                f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}",
+                lambda value: {"cutoff": value},
+            ),
+            chips("Variables", "order", state.order, names, minor=True),
+            by_chooser(state, names),
+            chooser("Model", "model", model, models),
+            chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
+            chooser("Scheme", "shading", state.shading, schemes),
+            stepper(
+                "Splits",
+                len(shown) - 1,
+                len(free),
+                f"{len(shown)} of {len(free)}",
+                lambda i: {"splits": i + 1 if i + 1 < len(free) else None},
+                minor=True,
+            ),
+            slider(
+                "Areas",
+                share,
+                (0, 1, 0.05),
+                blend.get(share, f"{percent(share, 0)} observed"),
+                lambda value: {"areas": blend.get(value, value)},
+                minor=True,
+            ),
+        ]
+
+    def _page(self, state: TableState, width: float) -> Page:
+        table, context = _as_shown(state, self._whole), stratum_context(state, self._whole)
+        where = "".join(f"{name} = {label}" for name, label in context.items())
+        if not table.counts.any():
+            raise ValueError(f"There are no cases with {where}. Move on to another stratum.")
+        require_drawable(table, "Switch off a variable, choose a stratum")
+        hidden = state.shading not in (*SCHEMES, *table.names)
+        shaded = Shaded(
+            self._fit(state, table), state.residual, "none" if hidden else state.shading, state.cutoff
+        )
+        summed = [name for name in self._whole.names if name not in (*table.names, *context)]
+        scope = [counted(table.total, "case") + (f" with {where}" if where else "")]
+        scope += [f"summed over {', '.join(summed)}"] * bool(summed)
+        remarks = [f"{', '.join(scope)}.", f"{state.shading} is not shown, so it colours nothing." * hidden]
+        return Page(table_panels(shaded, state.areas, remarks, width), context)
+
+    def _source_code(self) -> str:
+        return code.table_source(self._whole)
+
+    def _fixed_arguments(self) -> Changes:
+        return {} if self._zeros is None else {"structural_zeros": self._zeros.tolist()}
+
+
+def explore_fit(fit: LoglinearFit | ChisqResult, **settings: Any) -> TableExplorer:
+    """Explore the fit's table, starting from its model. Takes the settings of `Table.explore`."""
+    model = fit.fit if isinstance(fit, ChisqResult) else fit
+    zeros = model.structural_zeros if model.structural_zeros.any() else None
+    return TableExplorer(fit.table, structural_zeros=zeros, **{"model": model.model, **settings})
+
+
+def _as_shown(state: TableState, table: Table) -> Table:
+    return sliced(state, table).margin(*state.shown)
+
+
+def _pivot_slider(state: TableState, names: Sequence[str]) -> Control:
+    free = state.free
+    items = [name for name in names if name in free]
+
+    def reorder(position: int) -> Changes:
+        moved = iter(nth_order(items, position))
+        return {"order": [next(moved) if name in free else name for name in state.order]}
+
+    return stepper(
+        "Pivot order", order_number(items, free), math.factorial(len(free)), " › ".join(free), reorder
+    )
