@@ -17,7 +17,9 @@ def read_frame(name: str) -> pd.DataFrame:
     with (_DATA / f"{name}.csv.gz").open("rb") as file:
         # Nothing is missing from these files, and "None" is a level in one of them.
         frame = pd.read_csv(file, compression="gzip", na_filter=False)
-    return frame.astype({column: pd.CategoricalDtype(order) for column, order in levels.items()})
+    return frame.astype(
+        {column: pd.CategoricalDtype(order, ordered=True) for column, order in levels.items()}
+    )
 
 
 def read_table(name: str) -> Table:

@@ -1,23 +1,110 @@
-"""ct.table: from data to a Table."""
+"""ct.table: from data of any kind to a Table."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from crosstile.phrasing import require_choice
+from crosstile.tables.binning import Bins, read_bins
+from crosstile.tables.cells import by_variable
+from crosstile.tables.encoding import MISSING_RULES
+from crosstile.tables.engines import count_in_engine
+from crosstile.tables.frames import Frame, is_lazy
+from crosstile.tables.layout import holds_counts, is_wide
+from crosstile.tables.memory import count_frame
+from crosstile.tables.request import Request
 from crosstile.tables.table import Table
+from crosstile.tables.weights import weights_name
+from crosstile.tables.wide import count_series, count_sheet
 
 
-def table(data: Any, *names: str, weights: Any = None, missing: str = "drop") -> Table:
-    """Count the rows of `data` by the named columns."""
+def table(
+    data: Any,
+    *names: str | int,
+    weights: Any = None,
+    missing: str = "drop",
+    bins: Mapping[str, Bins] | None = None,
+    wide: bool | str | None = None,
+) -> Table:
+    """Count data by the named columns, or by all but the weights.
+
+    Parameters
+    ----------
+    data
+        Cases, frequency form or a wide table, in a pandas, Polars or Arrow frame. Also a lazy frame
+        (Polars, DuckDB, Dask, PySpark, Ibis), a dict of columns, one column, a Series of counts, or a Table.
+    weights
+        A column's name, or an array, with the frequency of each row. False counts each row once even
+        if there is a column such as "Freq".
+    missing
+        "drop" leaves out rows with a missing value, and the table says how many. "level" counts them
+        under "(missing)".
+    bins
+        For numeric columns, `{name: edges}` or `{name: number of bins of about equal count}`.
+    wide
+        Whether the data are counts laid out by row and column labels. Needed only where that cannot be
+        told from the data. Text means True, and names the variable that runs across the top.
+
+    Examples
+    --------
+    >>> import crosstile as ct
+    >>> df = ct.datasets.arthritis()
+    >>> ct.table(df, "Treatment", "Improved").counts.tolist()
+    [[29, 7, 7], [13, 7, 21]]
+    >>> ct.table(df, "Age", bins={"Age": [20, 50, 80]}).counts.tolist()
+    [27, 57]
+    >>> ct.table(pd.crosstab(df.Sex, df.Treatment, margins=True)).total
+    84
+    """
+    require_choice("rule for missing values", missing, MISSING_RULES)
+    checked_bins = {name: read_bins(name, wanted) for name, wanted in by_variable(bins, {}).items()}
+    request = Request(_column_names(names), weights, missing, checked_bins)
+    if request.weighted and (wide or isinstance(data, Table)):
+        raise ValueError("These data are counts already, so they take no weights. Leave out weights=.")
     if isinstance(data, Table):
-        return data.margin(*names or data.names)
-    columns = {name: pd.Categorical(data[name]) for name in names or data.columns if name != weights}
-    shape = [len(column.categories) for column in columns.values()]
-    codes = np.array([column.codes for column in columns.values()])
-    amounts = np.ones(len(data), int) if weights is None else data[weights].to_numpy()
-    known = (codes >= 0).all(axis=0)
-    counts = np.zeros(shape, amounts.dtype)
-    np.add.at(counts, tuple(codes[:, known]), amounts[known])
-    levels = {name: column.categories.tolist() for name, column in columns.items()}
-    return Table(counts, levels, missing=amounts[~known].sum().item())
+        return _reduced(data, request)
+    if is_lazy(data):
+        if wide:
+            raise ValueError("A wide table must be in memory. Collect the lazy frame first.")
+        return count_in_engine(data, request)
+
+    undecided = wide is None and weights is None
+    if isinstance(data, pd.Series) and (wide or (undecided and holds_counts(data))):
+        return _reduced(count_series(data, missing), request)
+    frame = Frame(data)
+    if wide or (undecided and (names or not bins) and is_wide(frame, request.names)):
+        return _reduced(
+            count_sheet(frame.to_pandas(), missing, wide if isinstance(wide, str) else None), request
+        )
+    if _groups_faster_itself(frame, request):
+        return count_in_engine(frame.native, request)
+    return count_frame(frame, request)
+
+
+def _column_names(names: tuple[Any, ...]) -> tuple[str, ...]:
+    if len(names) == 1 and isinstance(names[0], list | tuple | pd.Index):
+        names = tuple(names[0])
+    for name in names:
+        if not np.isscalar(name):
+            raise TypeError(
+                f"After the data come column names, but one is a {type(name).__name__}. "
+                "To cross separate columns, pass them as a dict: ct.table({'a': a, 'b': b})."
+            )
+    return tuple(map(str, names))
+
+
+def _reduced(counts: Table, request: Request) -> Table:
+    return counts.margin(*request.names or counts.names).bin(request.bins)
+
+
+def _groups_faster_itself(frame: Frame, request: Request) -> bool:
+    """Polars groups text faster than its columns can be encoded one at a time."""
+    if not nw.dependencies.is_polars_dataframe(frame.native) or request.bins:
+        return False
+    schema = nw.from_native(frame.native).schema
+    types = [schema.get(name) for name in request.names or frame.names]
+    by_name = not request.weighted or weights_name(request.weights) is not None
+    return by_name and len(frame) > 100_000 and not all(dtype == nw.Enum for dtype in types)

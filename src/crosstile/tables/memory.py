@@ -1,0 +1,68 @@
+"""Counting rows that are in memory."""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import narwhals as nw
+import pandas as pd
+
+from crosstile.arrays import Array
+from crosstile.tables.binning import choose_edges, cut
+from crosstile.tables.encoding import Encoded, encode
+from crosstile.tables.frames import Column, Frame, as_pandas, reads_as_numbers
+from crosstile.tables.request import NO_ROWS, Request
+from crosstile.tables.table import Table
+from crosstile.tables.tally import tally
+from crosstile.tables.totals import total_marks
+from crosstile.tables.weights import read_weights
+
+_WORTH_THREADS = 200_000
+
+
+def count_frame(frame: Frame, request: Request) -> Table:
+    names = request.columns(
+        frame.names, lambda name: reads_as_numbers(as_pandas(frame[name]).iloc[:1000]), frame.index_names
+    )
+    if not len(frame):
+        raise ValueError(NO_ROWS)
+    weights = read_weights(frame, request.weights)
+    others = [name for name in frame.names + frame.index_names if name not in names]
+    return count_rows(frame, names, weights, others, request)
+
+
+def count_rows(
+    frame: Frame, names: tuple[str, ...], weights: Array | None, others: Iterable[str], request: Request
+) -> Table:
+    """Count by `names`. In frequency form, the `others` are searched for words that mark totals."""
+    measured = {name: frame.numbers(name) for name in request.bins}
+    edges = {name: choose_edges(name, bins, measured[name], weights) for name, bins in request.bins.items()}
+
+    def read(name: str, column: Column) -> Encoded:
+        return cut(name, measured[name], edges[name]) if name in edges else encode(column, name)
+
+    raw = [frame[name] for name in names]
+    if len(frame) < _WORTH_THREADS:
+        columns = list(map(read, names, raw))
+    else:
+        with ThreadPoolExecutor(4) as pool:  # Hashing a column releases the GIL.
+            columns = list(pool.map(read, names, raw))
+    marks = None
+    if request.weighted:
+        unique = (name for name in others if frame.names.count(name) <= 1)
+        found = (total_marks(frame[name], name) for name in unique if _holds_text(frame[name]))
+        marks = [column for column in found if column is not None]
+    return tally(columns, weights, request.missing, edges, marks)
+
+
+def _holds_text(column: Column) -> bool:
+    if isinstance(column, pd.Series):
+        kind = pd.api.types.infer_dtype(column)
+        if kind in ("mixed", "mixed-integer"):
+            return all(map(pd.api.types.is_scalar, column))
+        return kind in ("string", "categorical")
+    return is_text_type(nw.from_native(column, series_only=True).dtype)
+
+
+def is_text_type(dtype: Any) -> bool:
+    return isinstance(dtype, nw.String | nw.Categorical | nw.Enum)

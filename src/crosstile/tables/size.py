@@ -1,0 +1,34 @@
+"""Refusing a table that is too large, before anything is allocated for it."""
+
+import math
+from collections.abc import Mapping
+
+from crosstile import limits
+from crosstile.phrasing import count
+
+TABLE_LEVELS = 100_000
+
+_ADVICE = "If it is an ID, leave it out. If it is a measurement, group it with bins={{{name!r}: [edges]}}."
+
+
+def require_countable(sizes: Mapping[str, int]) -> None:
+    """Stop if columns with at least these numbers of distinct values are too many to count."""
+    for name, size in sizes.items():
+        if size > TABLE_LEVELS:
+            raise ValueError(
+                f"{name!r} has at least {count(size)} levels, and the limit is "
+                f"{count(TABLE_LEVELS)}. {_ADVICE.format(name=name)}"
+            )
+    require_cells(sizes)
+
+
+def require_cells(sizes: Mapping[str, int]) -> None:
+    """Stop if variables with these numbers of levels make too large a table."""
+    cells = math.prod(sizes.values())
+    if cells > limits.TABLE_CELLS:
+        name = max(sizes, key=sizes.__getitem__)
+        raise ValueError(
+            f"This table would have at least {cells:,} cells, and the limit is "
+            f"{count(limits.TABLE_CELLS)}. Use fewer variables: {name!r} has the most levels, "
+            f"{count(sizes[name])}. {_ADVICE.format(name=name)}"
+        )

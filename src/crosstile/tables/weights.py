@@ -1,0 +1,70 @@
+"""Weights are frequencies: finding them, checking them, and keeping whole ones whole."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crosstile.arrays import Array
+from crosstile.tables.frames import Frame, numbers
+
+_COUNT_NAMES = {"freq", "frequency", "count", "counts", "n"}
+
+
+def is_count_name(name: object) -> bool:
+    return str(name).strip().casefold() in _COUNT_NAMES
+
+
+def weights_name(weights: Any) -> str | None:
+    """The column that `weights=` names, if it names one."""
+    return str(weights) if isinstance(weights, str | int | np.integer) and weights is not False else None
+
+
+def refuse_unused_counts(unused_numeric: Iterable[str]) -> None:
+    for name in filter(is_count_name, unused_numeric):
+        raise ValueError(
+            f"Column {name!r} looks like counts. Pass weights={name!r} to use it, "
+            "or weights=False to ignore it and count each row once."
+        )
+
+
+def read_weights(frame: Frame, weights: Any) -> Array | None:
+    """Each row's weight, from a column's name or from an array; None if each row counts once."""
+    if weights is None or weights is False:
+        return None
+    name = weights_name(weights)
+    what = "weights" if name is None else f"The weights in {name!r}"
+    values = numbers(weights if name is None else frame[name], what)
+    if len(values) != len(frame):
+        raise ValueError(f"There are {len(values):,} weights for {len(frame):,} rows. Give one for each row.")
+    if isinstance(weights, pd.Series) and isinstance(frame.native, pd.DataFrame):
+        _require_same_order(weights.index, frame.native.index)
+    require_frequencies(values, what)
+    return values
+
+
+def _require_same_order(weights: "pd.Index[Any]", rows: "pd.Index[Any]") -> None:
+    if not weights.equals(rows) and weights.isin(rows).all():
+        raise ValueError(
+            "The weights have the frame's index in another order. Pass weights.loc[frame.index] "
+            "to match them by label, or weights.to_numpy() to match them by position."
+        )
+
+
+def require_frequencies(values: Array, what: str) -> None:
+    if not values.size:
+        return
+    low, high = values.min(), values.max()
+    if np.isnan(low):
+        raise ValueError(f"{what} must not have missing values (NaN). Fill them with 0, or drop those rows.")
+    if low < 0:
+        raise ValueError(f"{what} must not be negative, but one is {low:g}. Correct it or leave it out.")
+    if np.isinf(high):
+        raise ValueError(f"{what} must be finite, but one is infinite. Correct it or leave it out.")
+
+
+def as_counts(values: Array) -> Array:
+    """A copy as int64 if every value is whole and their sum fits, else as float64."""
+    whole = values.dtype.kind != "f" or bool((values == np.floor(values)).all())
+    return values.astype(np.int64 if whole and values.sum(dtype=float) < 2**62 else np.float64)
