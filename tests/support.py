@@ -1,5 +1,6 @@
 """Tables to test with, and the check that a figure can be read."""
 
+import math
 import re
 from itertools import combinations
 from xml.etree import ElementTree
@@ -50,7 +51,7 @@ def tables(draw, least=1, most=4, smallest=0):
     """Small tables with at least one case, often with empty cells and empty margins."""
     shape = draw(st.lists(st.integers(1, 4), min_size=least, max_size=most))
     cell = st.sampled_from([smallest, smallest, 1, 2, 5, 17, 240])
-    counts = np.reshape(draw(st.lists(cell, min_size=np.prod(shape), max_size=np.prod(shape))), shape)
+    counts = np.reshape(draw(st.lists(cell, min_size=math.prod(shape), max_size=math.prod(shape))), shape)
     counts.flat[draw(st.integers(0, counts.size - 1))] += 1
     return make_table(counts)
 

@@ -120,7 +120,7 @@ class Notebook:
         reply = self.page.evaluate(
             f"""async ([code, value]) => (await {_CURRENT}.sessionContext.session.kernel
                 .requestExecute({{code, user_expressions: {{value}}, store_history: false}}).done).content""",
-            [run, f"repr({expression})"],
+            [run, f"repr(({expression}))"],
         )
         result = reply["user_expressions"]["value"] if reply["status"] == "ok" else reply
         assert result["status"] == "ok", "\n".join(result["traceback"])

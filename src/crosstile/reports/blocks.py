@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import isnan
 from textwrap import fill
 from typing import Any, Protocol, Self
 from unicodedata import east_asian_width
@@ -11,6 +12,7 @@ import pandas as pd
 from crosstile import phrasing
 from crosstile.drawing.figure import Figure
 from crosstile.reports.markup import NO_MATHS, Markup
+from crosstile.stats.estimates import Estimate
 from crosstile.stats.hypothesis import HypothesisTest
 from crosstile.tables.variable import label
 
@@ -114,6 +116,20 @@ def tests_grid(tests: Sequence[HypothesisTest]) -> list[Block]:
     return [Grid(("Test", "Statistic", "df", "p"), rows), *reasons] if rows else [*reasons]
 
 
+def estimates_grid(estimates: Sequence[Estimate], digits: int = 3) -> list[Block]:
+    """A row for each estimate, and the reason for each that is undefined."""
+    header = ("", "Estimate", f"{100 * estimates[0].confidence:g}% interval")
+    rows = [
+        (
+            e.name,
+            phrasing.number(e.estimate, digits),
+            "" if isnan(e.low) else phrasing.interval(e.low, e.high, digits),
+        )
+        for e in estimates
+    ]
+    return [Grid(header, rows), *notes(*(f"{e.name} is {e.text}." for e in estimates if isnan(e.estimate)))]
+
+
 def evidence(p: float) -> str:
     """How strongly a p-value speaks against a hypothesis, in the words that all reports use."""
     bands = ((0.001, "very strong"), (0.01, "strong"), (0.05, "some"), (0.1, "only weak"))
@@ -171,6 +187,10 @@ class Report:
 
     def to_html(self) -> str:
         return f'<div class="{NO_MATHS}">{self.html(Markup())}</div>'
+
+
+def report_line(result: HypothesisTest | Estimate) -> Report:
+    return Report("", [Text(f"{result.name}: {result.text}")])
 
 
 def _joined(blocks: Iterable[Block]) -> str:

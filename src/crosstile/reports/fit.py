@@ -6,12 +6,7 @@ from crosstile import phrasing
 from crosstile.reports.blocks import Beside, Block, Picture, Report, Text, facts, notes, tests_grid, verdict
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.chisq import ChisqResult
-from crosstile.stats.hypothesis import HypothesisTest
 from crosstile.stats.loglinear import LoglinearFit
-
-
-def report_test(test: HypothesisTest) -> Report:
-    return Report("", [Text(f"{test.name}: {test.text}")])
 
 
 def report_loglinear(fit: LoglinearFit) -> Report:

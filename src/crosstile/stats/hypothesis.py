@@ -1,4 +1,4 @@
-"""The outcome of one test, and the tails that tests and intervals share."""
+"""The outcome of one test."""
 
 import math
 
@@ -18,8 +18,11 @@ class HypothesisTest(Result):
     df: int | None
     pvalue: float
     reason: str = ""
+    draws: int = 0
+    """How many draws a simulated p-value comes from; `error` is then its standard error."""
+    error: float = 0
 
-    _report = View("reports.fit:report_test")
+    _report = View("reports.blocks:report_line")
 
     @property
     def defined(self) -> bool:
@@ -32,7 +35,10 @@ class HypothesisTest(Result):
             return f"No test: {self.reason}"
         parts = [f"{self.symbol} = {phrasing.number(self.statistic)}"] if self.symbol else []
         parts += [] if self.df is None else [f"df = {self.df:,}"]
-        return ", ".join([*parts, phrasing.p_equals(self.pvalue)])
+        simulated = (
+            f" ± {phrasing.significant(self.error, 1)} from {self.draws:,} draws" if self.draws else ""
+        )
+        return ", ".join([*parts, phrasing.p_equals(self.pvalue) + simulated])
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"statistic": self.statistic, "df": self.df, "pvalue": self.pvalue}, [self.name])
@@ -47,10 +53,3 @@ def chi_squared_test(name: str, statistic: float, df: int, symbol: str = "X²") 
     if df <= 0:
         return HypothesisTest(name, symbol, float(statistic), 0, math.nan, "no degrees of freedom are left")
     return HypothesisTest(name, symbol, float(statistic), int(df), float(special.chdtrc(df, statistic)))
-
-
-def normal_quantile(confidence: float) -> float:
-    """How many standard errors a two-sided interval reaches: 1.96 for 0.95."""
-    if not 0 < confidence < 1:
-        raise ValueError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence!r}.")
-    return float(special.ndtri(0.5 + confidence / 2))

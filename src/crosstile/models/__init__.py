@@ -1,0 +1,1 @@
+"""Results read from scikit-learn and statsmodels models."""

@@ -1,0 +1,78 @@
+"""Panels: a table cut into strata, and a grid with a small plot for each."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from crosstile import limits
+from crosstile.drawing.axes import Size
+from crosstile.drawing.scene import Scene, grid, titled
+from crosstile.tables.table import Table
+
+By = str | Sequence[str] | None
+
+_GAP = 14
+_MOST_COLUMNS = 6
+
+
+@dataclass(frozen=True)
+class Stratum:
+    labels: dict[str, str]
+    table: Table
+
+    @property
+    def title(self) -> str:
+        return ", ".join(f"{name}: {label}" for name, label in self.labels.items())
+
+
+def require_panels(count: int) -> None:
+    if count > limits.PANELS:
+        raise ValueError(
+            f"That would be {count:,} panels, and a figure has at most {limits.PANELS}. "
+            "Merge levels with .collapse() or .bin(), or keep some with .select()."
+        )
+
+
+def strata(table: Table, by: By) -> list[Stratum]:
+    """A slice for each combination of the levels of `by`; the whole table if there is none."""
+    names = [by] if isinstance(by, str) else list(by or ())
+    variables = table.pivot(*names).variables[: len(names)]
+    require_panels(math.prod(map(len, variables)))
+    return [
+        Stratum(
+            {v.name: v.labels[i] for v, i in zip(variables, at, strict=True)},
+            table.select({v.name: v.levels[i] for v, i in zip(variables, at, strict=True)}),
+        )
+        for at in product(*(range(len(variable)) for variable in variables))
+    ]
+
+
+def facets(
+    titles: Sequence[str],
+    draw: Callable[[int, Size], Scene],
+    width: float,
+    aspect: float = 0.8,
+    narrowest: float = 120,
+    run: int = 1,
+) -> Scene:
+    """A titled grid, about `width` wide, in which `draw(position, size)` gets plotting areas of one size.
+
+    Areas are at least `narrowest` wide and `aspect` times as high. Rows keep `run` panels together if they can.
+    """
+    require_panels(len(titles))
+    probe = draw(0, Size(narrowest * 1.5, narrowest * 1.5 * aspect, inner=True))
+    labels = probe.width - narrowest * 1.5
+    fitting = int(min(max((width + _GAP) // (narrowest + labels + _GAP), 1), _MOST_COLUMNS))
+    if 1 < run <= fitting:
+        columns = min(fitting // run * run if len(titles) > run * run else run, len(titles))
+    else:
+        columns = math.ceil(len(titles) / math.ceil(len(titles) / fitting))
+    area = max((width + _GAP) / columns - _GAP - labels, 60)
+    for _ in range(2):  # Labels take other room at another size, so correct the first try.
+        size = Size(area, min(area, 420) * aspect, inner=True)
+        whole = grid([titled(draw(i, size), title) for i, title in enumerate(titles)], columns, _GAP)
+        if whole.width <= width + 1:
+            break
+        area = max(area - (whole.width - width) / columns, 60)
+    return whole

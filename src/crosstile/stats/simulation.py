@@ -1,0 +1,43 @@
+"""What every simulated test shares: its draws, its seed, and its p-value with the error of that."""
+
+import math
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+
+from crosstile import limits
+from crosstile.progress import progress
+from crosstile.stats.hypothesis import HypothesisTest
+from crosstile.tables.table import Table
+
+DRAWS = 10_000
+SEED = 0
+
+_NUMBERS_AT_A_TIME = 500_000
+
+
+def batches(draws: int, numbers_per_draw: int) -> Iterator[int]:
+    """Split `draws` into batches of bounded memory, with a progress bar if they take long."""
+    if not isinstance(draws, Integral) or not 1 <= int(draws) <= limits.SIMULATION_DRAWS:
+        raise ValueError(
+            f"draws must be a whole number from 1 to {limits.SIMULATION_DRAWS:,}, not {draws!r}."
+        )
+    size = max(_NUMBERS_AT_A_TIME // max(numbers_per_draw, 1), 1)
+    return progress([min(size, draws - done) for done in range(0, draws, size)], "Simulating")
+
+
+def simulated_test(name: str, symbol: str, statistic: float, hits: int, draws: int) -> HypothesisTest:
+    """`hits` of the draws were at least as extreme. The data count as one more, so p is never zero."""
+    p = (hits + 1) / (draws + 1)
+    return HypothesisTest(
+        name, symbol, float(statistic), None, p, draws=draws, error=math.sqrt(p * (1 - p) / draws)
+    )
+
+
+def require_whole_counts(table: Table, method: str) -> None:
+    if not np.array_equal(table.counts, np.rint(table.counts)):
+        raise ValueError(
+            f"{method} needs whole counts, and this table has fractional weights. "
+            "Count without weights=, or use a large-sample test such as ct.chisq."
+        )
