@@ -1,0 +1,139 @@
+from io import StringIO
+
+import pandas as pd
+import pytest
+
+import crosstile as ct
+
+TITANIC = ct.datasets.titanic()
+CASES = TITANIC.to_cases().astype(str)
+FREQUENCIES = CASES.value_counts().reset_index()
+SHEET = "Hair,Brown,Blue\nRed,26,17\nBlack,68,20\n"
+
+
+def read(text, **options):
+    return pd.read_csv(StringIO(text), **options)
+
+
+@pytest.mark.parametrize("margins", [False, True])
+@pytest.mark.parametrize("cases", [CASES, TITANIC.to_cases()], ids=["text", "categorical"])
+@pytest.mark.parametrize(
+    ("rows", "columns"),
+    [
+        (["Class"], ["Sex"]),
+        (["Class", "Age"], ["Sex"]),
+        (["Age"], ["Sex", "Class"]),
+        (["Class", "Sex"], ["Age", "Survived"]),
+    ],
+)
+def test_crosstab(cases, rows, columns, margins):
+    wide = pd.crosstab([cases[name] for name in rows], [cases[name] for name in columns], margins=margins)
+    t = ct.table(wide)
+    assert t == ct.table(cases, *rows, *columns)
+    assert (t.missing, bool(t.notes)) == (0, margins)
+    assert ct.table(wide.reset_index()) == t
+    assert ct.table(wide, columns[0]) == t.margin(columns[0])
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        FREQUENCIES.pivot_table("count", "Class", "Age", "sum"),
+        FREQUENCIES.pivot_table(["count"], "Class", "Age", "sum", margins=True, margins_name="Total"),
+        CASES.groupby(["Class", "Age"]).size(),
+        CASES.value_counts(["Class", "Age"]),
+        pd.crosstab(CASES.Class, CASES.Age, margins=True).stack(),
+    ],
+)
+def test_what_pandas_makes_of_counts(counts):
+    assert ct.table(counts) == ct.table(CASES, "Class", "Age")
+
+
+def test_series():
+    assert ct.table(CASES.Class.value_counts()) == ct.table(CASES.Class)
+    assert ct.table(pd.Series([3, 1, 3]).value_counts()).counts.tolist() == [1, 2]
+    assert ct.table(pd.Series({"low": 3, "high": 4})).levels == {"value": ["low", "high"]}
+    assert ct.table(pd.Series([3, 1, 3], index=[9, 2, 5])).total == 3
+    sums = FREQUENCIES.groupby("Sex")["count"].sum().rename("people")
+    with pytest.raises(ValueError, match="wide=True"):
+        ct.table(sums)
+    assert (ct.table(sums, wide=True).total, ct.table(sums, wide=False).total) == (2201, 2)
+    assert ct.table(sums.to_frame(), weights="people") == ct.table(CASES, "Sex")
+
+
+def test_flat_form_reads_back():
+    assert ct.table(TITANIC.flat()) == TITANIC
+
+
+def test_a_sheet_that_could_be_cases_stops(make_eager):
+    sheet = make_eager(read(SHEET).to_dict("list"))
+    with pytest.raises(ValueError, match=r"wide=True.*wide=False"):
+        ct.table(sheet)
+    t = ct.table(sheet, wide="Eye")
+    assert t == ct.Table([[26, 17], [68, 20]], {"Hair": ["Red", "Black"], "Eye": ["Brown", "Blue"]})
+    assert ct.table(sheet, wide=False).total == 2
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        read(SHEET, index_col=0),
+        read(SHEET.removeprefix("Hair")),
+        read(SHEET + "Total,94,37\n"),
+        read("Hair,Brown,Blue,TOTAL,\nRed,26,17,43,\n,,,,\nBlack,68,20,88,\n"),
+    ],
+)
+def test_a_sheet_that_shows_what_it_is(sheet):
+    assert ct.table(sheet, missing="level").counts.tolist() == [[26, 17], [68, 20]]
+
+
+def test_a_header_that_repeats_the_row_labels_gives_the_same_levels():
+    t = ct.table(read("first,1,2\n1,5,1\n2,0,7\n"), wide="second")
+    assert t.levels == {"first": [1, 2], "second": [1, 2]}
+
+
+def test_cases_under_an_index_of_names_are_not_taken_for_counts():
+    df = pd.DataFrame({"cyl": [4, 6] * 4, "am": [0, 0, 1, 1] * 2}, index=list("abcdefgh"))
+    with pytest.raises(ValueError, match="wide=False"):
+        ct.table(df)
+    assert ct.table(df, "cyl", "am").total == ct.table(df.reset_index(drop=True)).total == 8
+
+
+def test_text_among_the_counts_is_named():
+    with pytest.raises(ValueError, match=r"'Brown' must hold numbers, but holds '1,200'"):
+        ct.table(read('Hair,Brown,Blue\nRed,26,17\nBlack,"1,200",20\n'), wide=True)
+
+
+BODY = "a,b,n\np,x,1\np,y,2\nq,x,3\nq,y,5\n"
+
+
+@pytest.mark.parametrize(
+    "totals",
+    [
+        "Total,,11",
+        "Total,Total,11",
+        "p,All,3\nq,All,8\nAll,All,11",
+        "p,Subtotal,3\nq,Subtotal,8\nGrand Total,,11",
+    ],
+)
+def test_totals_in_frequency_form(totals):
+    df = read(BODY + totals)
+    t = ct.table(df, weights="n")
+    assert (t.counts.tolist(), t.missing) == ([[1, 2], [3, 5]], 0)
+    assert "sum of the other levels" in t.notes[0]
+    for name in "ab":
+        margin = ct.table(df, name, weights="n", missing="level")
+        assert margin == t.margin(name)
+        assert margin.rows(df, [{}]).n.sum() == 11
+
+
+def test_a_real_level_called_all_stays():
+    t = ct.table(read(BODY + "All,x,4\nAll,y,1\nTotal,x,8\nTotal,y,8"), weights="n")
+    assert (t.levels["a"], t.total) == (["All", "p", "q"], 16)
+    assert ct.table(["All", "Some"]).total == 2
+
+
+def test_a_total_that_does_not_add_up_is_pointed_out():
+    t = ct.table(read(BODY + "Total,x,4\nTotal,y,1"), weights="n")
+    assert t.total == 16
+    assert "is not the sum" in t.notes[0]
