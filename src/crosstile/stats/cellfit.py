@@ -1,5 +1,7 @@
 """What every fit of expected counts to a table has: residuals, and the tests made of them."""
 
+import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +34,13 @@ class CellFit(Result):
     def leverage(self) -> Array:
         """Each cell's share in its own fit."""
         raise NotImplementedError
+
+    def random_tables(self, draws: int, seed: int | None) -> Iterator[Array]:
+        """Batches of random counts, stacked on a first axis, to which the model has this very fit."""
+        raise ValueError(
+            f"Random tables cannot be drawn with the margins of the model {self.model}. That takes a model "
+            "with a closed form and no structural zeros, such as mutual, joint or conditional independence."
+        )
 
     def residuals_of(self, kind: str) -> Cells:
         """The "pearson", "deviance" or "adjusted" residuals."""
@@ -86,6 +95,27 @@ class CellFit(Result):
     @property
     def pvalue(self) -> float:
         return self.test.pvalue
+
+    @property
+    def cases(self) -> float:
+        """The count in the cells that the model covers."""
+        return float(self.table.counts[self.expected.counts > 0].sum())
+
+    @property
+    def aic(self) -> float:
+        """G² − 2·df: zero for the saturated model, and lower is better."""
+        return self.g2 - 2 * self.df
+
+    @property
+    def bic(self) -> float:
+        """G² − df·ln(cases): zero for the saturated model, and lower is better."""
+        return self.g2 - self.df * math.log(self.cases)
+
+    @property
+    def dissimilarity(self) -> float:
+        """The share of cases that would have to change cell for the model to fit exactly."""
+        gaps = np.abs(self.table.counts - self.expected.counts)[self.expected.counts > 0]
+        return float(gaps.sum() / (2 * self.cases))
 
     @property
     def sparse(self) -> bool:

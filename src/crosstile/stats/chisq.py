@@ -1,5 +1,7 @@
 """Pearson's chi-square test."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from crosstile.arrays import Array, ratio
@@ -23,6 +25,9 @@ class ChisqResult(CellFit):
 
     def leverage(self) -> Array:
         return self.fit.leverage()
+
+    def random_tables(self, draws: int, seed: int | None) -> Iterator[Array]:
+        return self.fit.random_tables(draws, seed)
 
     @property
     def test(self) -> HypothesisTest:

@@ -8,7 +8,16 @@ import numpy as np
 from scipy import linalg, sparse
 
 from crosstile import limits
-from crosstile.arrays import Array
+from crosstile.arrays import Array, ratio
+
+
+def independent_columns(gram: Array) -> Array:
+    """The positions of columns that span all the others, from their cross-products or covariances."""
+    scale = ratio(1, np.sqrt(gram.diagonal()), otherwise=0)
+    scaled = gram * scale
+    scaled *= scale[:, None]
+    _, pivots, rank, _ = linalg.lapack.dpstrf(scaled.T, tol=1e-10, overwrite_a=True)
+    return np.asarray(pivots[:rank] - 1)
 
 
 class Design:
@@ -42,10 +51,7 @@ class Design:
     @cached_property
     def basis(self) -> Array:
         """Columns that span all the others."""
-        gram = (self.matrix.T @ self.matrix).toarray()
-        scale = np.sqrt(gram.diagonal())
-        _, pivots, rank, _ = linalg.lapack.dpstrf(gram / np.outer(scale, scale), tol=1e-9)
-        return np.asarray(pivots[:rank] - 1)
+        return independent_columns((self.matrix.T @ self.matrix).toarray())
 
     def leverage(self, expected: Array) -> Array:
         """The diagonal of the hat matrix at the fit."""

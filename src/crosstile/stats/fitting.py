@@ -14,6 +14,7 @@ from crosstile.arrays import Array, ratio
 from crosstile.stats.design import Design
 
 Axes = tuple[int, ...]
+Chain = list[tuple[Axes, Axes]]
 
 _CYCLES_BEFORE_BOUNDARY_SEARCH = 150
 
@@ -37,13 +38,13 @@ def solve(
     counts: Array, terms: Sequence[Axes], possible: Array, tolerance: float, max_cycles: int
 ) -> Solution:
     """Fit the margins `terms` to the `possible` cells of `counts`, which is zero elsewhere."""
-    chain = _decompose(terms) if possible.all() else None
+    chain = decompose(terms) if possible.all() else None
     return _closed_form(counts, chain) if chain else _iterate(counts, terms, possible, tolerance, max_cycles)
 
 
 def leverage(expected: Array, terms: Sequence[Axes], possible: Array) -> Array:
     """Each cell's share in its own fit: the diagonal of the hat matrix."""
-    chain = _decompose(terms) if possible.all() else None
+    chain = decompose(terms) if possible.all() else None
     if chain is None:
         return Design(expected > 0, terms).leverage(expected)
 
@@ -53,7 +54,7 @@ def leverage(expected: Array, terms: Sequence[Axes], possible: Array) -> Array:
     return share(()) + sum(share(term) - share(overlap) for term, overlap in chain)
 
 
-def _decompose(terms: Sequence[Axes]) -> list[tuple[Axes, Axes]] | None:
+def decompose(terms: Sequence[Axes]) -> Chain | None:
     """Each term with its overlap on the later ones, if one later term always holds all of that overlap."""
     left, chain = [set(term) for term in terms], []
     while left:
@@ -69,7 +70,7 @@ def _decompose(terms: Sequence[Axes]) -> list[tuple[Axes, Axes]] | None:
     return chain
 
 
-def _closed_form(counts: Array, chain: list[tuple[Axes, Axes]]) -> Solution:
+def _closed_form(counts: Array, chain: Chain) -> Solution:
     expected, rank = margin(counts, ()), 1
     for term, overlap in chain:
         of_term = margin(counts, term)

@@ -1,7 +1,6 @@
 """Hierarchical loglinear models."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -11,7 +10,9 @@ from crosstile.arrays import Array
 from crosstile.stats import fitting
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
+from crosstile.stats.random_tables import with_margins
 from crosstile.stats.shapes import require_table
+from crosstile.stats.simulation import require_whole_counts
 from crosstile.stats.terms import Model, Terms, brackets, claim, read_terms
 from crosstile.tables.table import Table
 from crosstile.views import View
@@ -39,20 +40,12 @@ class LoglinearFit(CellFit):
             return undefined_test("Likelihood ratio", f"the fit did not converge in {self.cycles:,} cycles")
         return self.likelihood_ratio_test
 
-    @property
-    def cases(self) -> float:
-        """The count in the cells that the model covers."""
-        return float(self.table.counts[~self.structural_zeros].sum())
-
-    @property
-    def aic(self) -> float:
-        """G² − 2·df: zero for the saturated model, and lower is better."""
-        return self.g2 - 2 * self.df
-
-    @property
-    def bic(self) -> float:
-        """G² − df·ln(cases): zero for the saturated model, and lower is better."""
-        return self.g2 - self.df * math.log(self.cases)
+    def random_tables(self, draws: int, seed: int | None) -> Iterator[Array]:
+        require_whole_counts(self.table, "A permutation test")
+        chain = fitting.decompose(_axes(self.table, self.terms))
+        if chain is None or self.structural_zeros.any():
+            return super().random_tables(draws, seed)
+        return with_margins(self.table.counts, chain, draws, seed)
 
 
 def loglinear(
