@@ -19,7 +19,8 @@ def installation(tmp_path, monkeypatch):
     (info / "RECORD").write_text("".join(f"{path},,\n" for path in [*listed, f"{info.name}/RECORD"]))
     monkeypatch.setattr(workshop, "files", lambda name: Distribution.at(info).files)
     (tmp_path / "jupyterlab.py").write_text(
-        "import json, pathlib, sys; pathlib.Path('arguments').write_text(json.dumps(sys.argv[1:])); sys.exit(3)"
+        "import json, pathlib, sys\n"
+        "pathlib.Path('arguments').write_text(json.dumps(sys.argv[1:])); sys.exit(3)"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.syspath_prepend(tmp_path)

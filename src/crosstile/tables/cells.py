@@ -245,21 +245,20 @@ class Cells(Reported):
         return (rest, across) if rows is None else (down, across + rest)
 
     def flat(self, rows: Names | None = None, columns: Names | None = None) -> pd.DataFrame:
-        """A rows × columns DataFrame, with the variables of each side nested in a MultiIndex.
+        """A rows × columns DataFrame, with a MultiIndex on a side that has several variables.
 
         >>> from crosstile.datasets import titanic
         >>> int(titanic().flat().loc[("Crew", "Male"), ("Adult", "No")])
         670
         """
         down, across = self.split_axes(rows, columns)
-        index, header = (
-            pd.MultiIndex.from_product([self.variable(name).pandas_index for name in side])
-            if side
-            else pd.Index([self.quantity])
-            for side in (down, across)
-        )
+        index, header = self._nested_index(down), self._nested_index(across)
         values = self.pivot(*down, *across).values.reshape(len(index), len(header))
         return pd.DataFrame(values, index, header, copy=True)
+
+    def _nested_index(self, names: tuple[str, ...]) -> "pd.Index[Any]":
+        indexes = [self.variable(name).pandas_index for name in names] or [pd.Index([self.quantity])]
+        return pd.MultiIndex.from_product(indexes) if len(indexes) > 1 else indexes[0].copy()
 
     def to_frame(self, **columns: Array) -> pd.DataFrame:
         """A row per cell: the variables, then this quantity, or else the `columns` given.

@@ -117,15 +117,16 @@ def _from_pandas(column: "pd.Series[Any]") -> Distinct:
         # `astype("category")` sorts text, so an unordered Categorical's order may be only a guess.
         return Distinct(array.codes, array.categories.array, True, array.ordered or None)
     if isinstance(array, pd.arrays.ArrowExtensionArray):
-        return _from_arrow(array.__arrow_array__())  # type: ignore[attr-defined]
+        return _from_arrow(array.__arrow_array__())
     if column.dtype == object or isinstance(array, pd.arrays.StringArray):
         return _from_objects(np.ascontiguousarray(array))
-    return Distinct(*pd.factorize(array))
+    codes, values = pd.factorize(column)
+    return Distinct(codes, values.array)
 
 
 def _from_objects(objects: Array) -> Distinct:
     # Rows mostly share a few objects, whose addresses are far quicker to hash than their contents.
-    addresses = np.frombuffer(memoryview(objects).cast("B"), np.intp) if len(objects) else np.array([], int)
+    addresses = np.frombuffer(objects.data, np.intp)
     sample = addresses[:20_000]
     if len(pd.unique(sample)) > len(sample) // 2:
         return _by_value(objects)

@@ -41,32 +41,49 @@ def count_in_engine(data: Any, request: Request) -> Table:
         name for name in schema if request.weighted and name not in names and is_text_type(schema[name])
     ]
 
-    keys = {name: _key(name, request.bins.get(name), schema[name]) for name in names}
-    keys |= {name: _total_mark(name) for name in others}
-    # Engines differ on what a name may hold, so the query uses plain ones.
-    aliases = {name: f"key{at}" for at, name in enumerate(keys)}
-    selected = {aliases[name]: key for name, key in keys.items()}
-    if weights is not None:
-        selected["weight"] = nw.col(weights).cast(nw.Float64)
-    rows = source.lazy().select(**selected)
+    declared = {name: dtype for name in names if (dtype := _declared_levels(source, name)) is not None}
+    by_code = [name for name in declared if source.implementation.is_dask()]
+    if by_code:  # Under pandas 2, Dask cannot join the partitions' groups of an ordered Categorical.
+        source = nw.from_native(data.assign(**{name: data[name].cat.codes for name in by_code}))
+
+    aliases = {name: f"column{at}" for at, name in enumerate(schema)}
+    keys = {aliases[name]: _key(aliases[name], request.bins.get(name), schema[name]) for name in names}
+    keys |= {aliases[name]: _total_mark(aliases[name]) for name in others}
+    weight = {} if weights is None else {"weight": nw.col(aliases[weights]).cast(nw.Float64)}
+    rows = _renamed(source.lazy(), aliases).select(**keys, **weight)
     counted = {name: aliases[name] for name in names}
     if isinstance(source, nw.LazyFrame):
         # An ID shows itself in the first rows, long before grouping by it would fill the memory.
         _require_few_levels(rows.head(_GLANCE), counted)
-    groups = _collect_groups(rows, list(aliases.values()), counted)
+    groups = _collect_groups(rows, list(keys), counted)
 
-    columns: dict[str, Any] = {name: groups[alias].to_native() for name, alias in aliases.items()}
-    for name in names:
-        if isinstance(dtype := schema[name], nw.Enum):  # Not every engine hands back unused levels.
-            columns[name] = pd.Categorical(groups[aliases[name]].to_list(), dtype.categories, ordered=True)
-        elif isinstance(dtype, nw.Categorical) and not _declares_order(source, name):
-            columns[name] = groups[aliases[name]].to_list()
+    columns: dict[str, Any] = {}
+    for name in (*names, *others):
+        found = groups[aliases[name]]
+        if name in by_code:
+            columns[name] = pd.Categorical.from_codes(found.to_numpy(), dtype=declared[name])
+        elif name in declared:  # Not every engine hands back unused levels.
+            columns[name] = pd.Categorical(found.to_list(), dtype=declared[name])
+        else:
+            columns[name] = found.to_list() if schema[name] == nw.Categorical else found.to_native()
     return count_rows(Frame(columns), names, _checked_weights(groups, weights), others, request)
 
 
-def _declares_order(source: Any, name: str) -> bool:
-    """Whether a Categorical column lists its levels, as opposed to meeting them along the way."""
-    return bool(source.implementation.is_dask() and source.to_native()[name].cat.known)
+def _renamed(rows: Lazy, aliases: dict[str, str]) -> Lazy:
+    """The frame under plain names. Spark reads a dot in a name as a field, even to rename it."""
+    if not rows.implementation.is_spark_like():
+        return rows.rename(aliases)
+    renamed: Lazy = nw.from_native(rows.to_native().toDF(*aliases.values()))
+    return renamed
+
+
+def _declared_levels(source: Any, name: str) -> Any:
+    """The column's type as a pandas Categorical, if it lists its levels in advance; else None."""
+    if source.implementation.is_dask():
+        column = source.to_native()[name]
+        return column.dtype if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.known else None
+    dtype = source.collect_schema()[name]
+    return pd.CategoricalDtype(list(dtype.categories), ordered=True) if isinstance(dtype, nw.Enum) else None
 
 
 def _key(name: str, bins: int | Edges | None, dtype: Any) -> nw.Expr:
@@ -79,9 +96,7 @@ def _key(name: str, bins: int | Edges | None, dtype: Any) -> nw.Expr:
     branches = [(value < bounds[0], -math.inf), (value > bounds[-1], math.inf)]
     branches += [(value <= bound, edge) for bound, edge in zip(bounds[1:], bins[1:], strict=True)]
     known = ~value.is_null() & ~value.is_nan()  # Some engines rank NaN above every number.
-    key = nw.when(known & branches[0][0]).then(nw.lit(branches[0][1], nw.Float64))
-    picks = [nw.when(known & test).then(nw.lit(edge, nw.Float64)) for test, edge in branches[1:]]
-    return nw.coalesce(key, *picks)
+    return nw.coalesce(*(nw.when(known & test).then(nw.lit(edge, nw.Float64)) for test, edge in branches))
 
 
 def _total_mark(name: str) -> nw.Expr:

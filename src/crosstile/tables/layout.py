@@ -57,7 +57,7 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
     if names and not isinstance(frame.native, pd.DataFrame):
         return False
     sheet = frame.to_pandas(_GLANCE).dropna(how="all")
-    headed = sheet.columns.nlevels > 1 or sheet.columns.name is not None
+    headed = isinstance(sheet.columns, pd.MultiIndex) or sheet.columns.name is not None
     if sheet.empty or (names and not headed):
         return False
     if has_labels(sheet.index) and _all_numbers(sheet):
@@ -65,7 +65,9 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
             return True
         if sheet.shape[1] == 1 and is_count_name(sheet.columns[0]):
             return False
-        return sheet.index.is_unique and (not _like_cases(sheet) or _stop("its index"))
+        if sheet.index.is_unique and (sheet.shape[1] == 1 or _like_cases(sheet)):
+            raise _ambiguity("its index", sheet)
+        return sheet.index.is_unique
     split = label_columns(sheet)
     labels, body = sheet.iloc[:, :split], sheet.iloc[:, split:].dropna(axis=1, how="all")
     if body.empty or not _all_numbers(body) or labels.dropna().duplicated().any():
@@ -76,7 +78,7 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
         return False
     if is_blank_header(labels.columns[0]) and not is_numeric(labels.iloc[:, 0]) and not _like_cases(body):
         return True
-    return _stop(repr(str(labels.columns[0])), body.columns[0] if body.shape[1] == 1 else None)
+    raise _ambiguity(repr(str(labels.columns[0])), body)
 
 
 def _all_numbers(sheet: pd.DataFrame) -> bool:
@@ -90,7 +92,7 @@ def _like_cases(body: pd.DataFrame) -> bool:
         return False
     values = body.to_numpy(float, na_value=np.nan)
     values = values[~np.isnan(values)]
-    repeating = len(body) >= 6 and bool((body.nunique() <= len(body) / 2).all())
+    repeating = len(body) >= 6 and bool((body.nunique() <= len(body) / 2).any())
     return (
         repeating or bool((values < 0).any()) or (len(body) >= 6 and bool((values != values.round()).any()))
     )
@@ -110,11 +112,10 @@ def _has_totals(labels: pd.DataFrame, body: pd.DataFrame) -> bool:
     return row_adds_up or (column_adds_up and not _like_cases(body))
 
 
-def _stop(labels: str, lone_column: object = None) -> bool:
-    weights = (
-        "" if lone_column is None else f" If {lone_column!r} holds counts, pass weights={lone_column!r}."
-    )
-    raise ValueError(
+def _ambiguity(labels: str, body: pd.DataFrame) -> ValueError:
+    first = str(body.columns[0])
+    weights = f" If {first!r} holds counts, pass weights={first!r}." if body.shape[1] == 1 else ""
+    return ValueError(
         f"This could be a wide table of counts, with row labels in {labels}, or a case in each row. "
         f"Pass wide=True for counts. For cases, name the columns to count or pass wide=False.{weights}"
     )

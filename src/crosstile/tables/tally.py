@@ -15,7 +15,7 @@ from crosstile.tables.table import Table
 from crosstile.tables.totals import find_totals, totals_notes, without_totals
 from crosstile.tables.weights import as_counts
 
-_BLOCK = 1 << 16  # Rows at a time: the working arrays stay in the processor's cache.
+_BLOCK = 1 << 17  # Rows at a time: the working arrays stay in the processor's cache.
 
 
 def tally(
@@ -76,10 +76,5 @@ def _add_rows(columns: list[Array], shape: tuple[int, ...], weights: Array | Non
             cell += codes[block]
         for codes in gappy:
             np.putmask(cell, codes[block] < 0, size)
-        # In float32, sums of weights would lose whole cases.
-        amounts = None if weights is None else weights[block].astype(float, copy=False)
-        if size <= _BLOCK:
-            sums += np.bincount(cell, amounts, size + 1)
-        else:  # A fresh array of every cell for each block would cost more than the rows do.
-            np.add.at(sums, cell, 1 if amounts is None else amounts)
+        np.add.at(sums, cell, 1 if weights is None else weights[block].astype(float, copy=False))
     return sums

@@ -57,8 +57,9 @@ def find_totals(columns: list[Encoded], weights: Array) -> list[Mark]:
             for at, code in marks:
                 marked[:, at] |= codes[:, at] == code
             # Beside a "Total", a blank is either a missing value or a label that nobody filled in.
+            is_total = np.asarray(marked.any(axis=1))
             readings = (marked, marked | (codes < 0))
-            if any(_add_up(codes, cells.to_numpy(), marked.any(axis=1), summed) for summed in readings):
+            if any(_add_up(codes, cells.to_numpy(), is_total, summed) for summed in readings):
                 return list(marks)
     return []
 
