@@ -21,7 +21,7 @@ from tests.support import (
     words,
 )
 
-DISPLAYS = [ct.mosaic, ct.tile, ct.rootogram]
+DISPLAYS = [ct.mosaic, ct.tile, ct.rootogram, ct.sieve, ct.association_plot, ct.doubledecker, ct.bars]
 
 
 def assert_proportional(cells, column="observed"):
@@ -86,7 +86,9 @@ def test_every_pivot_of_titanic_is_readable(order):
     ids=["long", "long nested", "many levels", "many variables", "one cell"],
 )
 def test_labels_never_overlap_or_clip(display, width, table):
-    figure = display(table, width=width, title="A title that is longer than a narrow figure is wide")
+    figure = display(
+        table, shading="friendly", width=width, title="A title that is longer than a narrow figure is wide"
+    )
     assert_readable(figure)
     assert figure.picture.width <= width + 1
 

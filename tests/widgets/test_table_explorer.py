@@ -9,6 +9,7 @@ import traitlets
 
 import crosstile as ct
 from crosstile.widgets.pivots import nth_order, order_number
+from crosstile.widgets.table_panels import DISPLAYS
 from tests.support import HOSTILE, make_table
 from tests.widgets.page import move, panels, shown_text
 
@@ -161,3 +162,20 @@ def test_a_fit_explores_its_own_model():
     w.stratum = "female"
     assert (w.fit.g2, w.fit.df) == pytest.approx((199.106187, 5))
     assert eval(w.code, {"ct": ct}).fit.df == 5
+
+
+def test_any_views_can_be_shown_and_are_linked(w):
+    move(w, "Views", list(range(len(DISPLAYS))))
+    assert all('data-link="0"' in panels(w)[view] for view in DISPLAYS)
+    w.views = []
+    assert set(panels(w)) == {"legend", "result"}
+
+
+def test_a_click_on_the_graph_adds_or_drops_a_term(w):
+    w.views = ["graph"]
+    move(w, "term", 1)
+    move(w, "term", 2)
+    assert (w.model, round(w.fit.g2, 2)) == ("[Admit Dept][Gender Dept]", 21.74)
+    assert "Drop the term Admit × Dept" in shown_text(w)
+    move(w, "term", 1)
+    assert w.fit.model == "[Admit][Gender Dept]"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crosstile.drawing.marks import TEXT_SIZE, Mark, texts
+from crosstile.drawing.marks import TEXT_SIZE, Mark, Paint, rects, texts
 from crosstile.drawing.text import LINE_SPACING, width_of, wrap
-from crosstile.drawing.theme import INK
+from crosstile.drawing.theme import INK, WASH
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,11 @@ def paragraph(
     return Scene(max(width_of(line, size, bold) for line in lines), len(lines) * step, [mark])
 
 
-def titled(scene: Scene, title: str) -> Scene:
-    """A panel under its heading, which starts where the plotting area does."""
-    left = scene.origin[0]
-    heading = paragraph(title, scene.width - left, bold=True, most=2)
-    return place([(heading, left, 0), (scene, 0, heading.height + 4)]) if title else scene
+def titled(scene: Scene, title: str, clearance: float = 0) -> Scene:
+    """A panel under a strip with its heading, with at least `clearance` between strip and plotting area."""
+    if not title:
+        return scene
+    heading = padded(paragraph(title, scene.width - 8, bold=True, most=3), 3)
+    strip = Scene(scene.width, heading.height, [rects(0, 0, scene.width, heading.height, Paint(WASH))])
+    top = strip.height + 3 + max(clearance - scene.origin[1], 0)
+    return place([(strip, 0, 0), (heading, (scene.width - heading.width) / 2, 0), (scene, 0, top)])

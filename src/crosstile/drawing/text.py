@@ -10,12 +10,12 @@ LINE_SPACING = 1.2
 
 # Advance widths in hundredths of an em, common to Helvetica, Arial and Liberation Sans.
 _REGULAR = {
-    22: "'ijl", 28: " !,./:;I[\\]ft·|", 33: "()-`r{}²", 39: '"*', 50: "Jcksvxyz^",
+    22: "'ijl", 28: " \u00a0!,./:;I[\\]ft·|", 33: "()-`r{}²", 39: '"*', 50: "Jcksvxyz^",
     56: "#$0123456789?L_abdeghnopqu–√≥≤", 58: "+<=>~−×", 61: "FTZ", 67: "&ABEKPSVXY", 72: "CDHNRUw",
     78: "GOQ", 83: "Mm", 89: "%", 94: "W", 102: "…@",
 }  # fmt: skip
 _BOLD = {
-    28: " ',./I\\ijl|·", 33: "!()-:;[]`ft²", 39: "*r{}", 50: '"z', 56: "#$0123456789J_aceksvxy–√≥≤",
+    28: " \u00a0',./I\\ijl|·", 33: "!()-:;[]`ft²", 39: "*r{}", 50: '"z', 56: "#$0123456789J_aceksvxy–√≥≤",
     58: "+<=>^~−×", 61: "?FLTZbdghnopqu", 67: "EPSVXY", 72: "&ABCDHKNRU", 78: "GOQw", 83: "M", 89: "%m",
     94: "W", 102: "…@",
 }  # fmt: skip
@@ -23,7 +23,7 @@ _ADVANCES = [{c: width for width, group in face.items() for c in group} for face
 
 # A line may break after a space or a joining mark, and after any ideograph.
 _WORD = re.compile(
-    r"[\u2e80-\ud7af]|[^\s\u2e80-\ud7af]+?(?:[-_/](?=\D)|\](?=\[)|\s+|$|(?=[\u2e80-\ud7af]))|\s+"
+    r"[\u2e80-\ud7af]|[^ \u2e80-\ud7af]+?(?:[-_/](?=\D)|\](?=\[)| +|\Z|(?=[\u2e80-\ud7af]))| +"
 )
 
 

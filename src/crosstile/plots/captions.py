@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from crosstile import phrasing
-from crosstile.arrays import Array
-from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE, Mark, Paints, Rects, texts
+from crosstile.arrays import Array, ratio
+from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE, Paints, Rects, Texts, texts
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import MUTED, PAPER, text_on
 from crosstile.plots.shaded import Shaded
@@ -20,14 +20,19 @@ _MOST_CAPTIONS = 120
 
 def value_writer(shaded: Shaded, values: Values, sizes: Array | None = None) -> Callable[[int], str] | None:
     """How to write a cell's value. `True` writes what its area shows: `sizes`, or the observed count."""
-    phrasing.require_choice("values", values, [True, False, "observed", "expected", "residual", "percent"])
+    phrasing.require_choice(
+        "values", values, [True, False, "observed", "expected", "residual", "percent", "share"]
+    )
     if not values:
         return None
     if values == "residual":
-        return lambda cell: phrasing.number(shaded.residuals.flat[cell], 1)
-    if values == "percent":
-        total = shaded.table.total
-        return lambda cell: phrasing.percent(shaded.observed.flat[cell] / total)
+        return lambda cell: phrasing.number(shaded.residuals.flat[cell])
+    if values in ("percent", "share"):
+        whole = shaded.observed.sum(axis=-1 if values == "share" else None, keepdims=True)
+        shares = ratio(shaded.observed, whole)
+        return lambda cell: phrasing.percent(
+            shares.flat[cell], 0 if 0.01 <= shares.flat[cell] <= 0.99 or shares.flat[cell] == 1 else 1
+        )
     counts = shaded.expected if values == "expected" else shaded.observed
     counts = sizes if values is True and sizes is not None else counts
     return lambda cell: phrasing.count(round(v, 1) if (v := float(counts.flat[cell])) >= 1 else v)
@@ -38,7 +43,7 @@ def captions(
     value: Callable[[int], str] | None,
     names: Callable[[int], Sequence[str]] | None = None,
     cell_size: tuple[float, float] = (0, 0),
-) -> list[Mark]:
+) -> list[Texts]:
     """Write in each tile its `names` over its `value`, or as much of the two as fits whole.
 
     Tiles centred in cells of `cell_size` may have their value beside them instead.
@@ -54,7 +59,11 @@ def captions(
     for cell, (x, y, width, height) in zip(roomy.tolist(), boxes, strict=True):
         number = value(cell) if value else ""
         needed = width_of(number, TEXT_SIZE, True)
-        lines = [(number, True)] if number and needed <= width - 4 and height >= _STEP - 2 else []
+        lines = (
+            [(number, True)]
+            if number and needed <= width - (0 if spare_width else 4) and height >= _STEP - 2
+            else []
+        )
         if number and not lines and needed + 4 <= (spare_width - width) / 2:
             placed.setdefault((MUTED, False), []).append((x + width + 3 + needed / 2, y + height / 2, number))
         spare = int((height - 2) // _STEP) - len(lines)
@@ -64,7 +73,7 @@ def captions(
         for row, (line, bold) in enumerate(lines):
             centre = y + height / 2 + (row - (len(lines) - 1) / 2) * _STEP
             placed.setdefault((colour, bold), []).append((x + width / 2, centre, line))
-    marks: list[Mark] = []
+    marks = []
     for (colour, bold), entries in placed.items():
         xs, ys, words = zip(*entries, strict=True)
         marks.append(texts(xs, ys, words, colour, TEXT_SIZE if bold else SMALL_TEXT, bold=bold))

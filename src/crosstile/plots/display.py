@@ -1,22 +1,25 @@
-"""What all displays of a table share: their options, the fit, the title, the legend and `.cells`."""
+"""What all displays of a table share: their options, the fit, panels, title, legend and `.cells`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypedDict
 
+import numpy as np
 import pandas as pd
 
-from crosstile.drawing.axes import Size
+from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import MARGIN, Figure
-from crosstile.drawing.marks import Rects
+from crosstile.drawing.marks import Paint, Rects, rects, texts
 from crosstile.drawing.scene import Scene, paragraph, stack
-from crosstile.phrasing import count
-from crosstile.plots.shaded import Shaded, legend, require_drawable
+from crosstile.drawing.theme import MUTED, WASH
+from crosstile.phrasing import count, require_choice
+from crosstile.plots.facets import By, Stratum, facets
+from crosstile.plots.shaded import Cutoff, Shaded, legend, require_drawable
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.loglinear import loglinear
 from crosstile.stats.shapes import require_table
-from crosstile.stats.terms import Model
+from crosstile.stats.terms import Model, model_name, read_terms
 from crosstile.tables.table import Table
 
 TILES = "tiles"
@@ -28,8 +31,10 @@ class DisplayOptions(TypedDict, total=False):
 
     model: The loglinear model behind the shading; mutual independence by default.
     residual: "pearson" (the default), "deviance" or "adjusted".
-    shading: "friendly" (the default), "stepped", "continuous", "none", or a variable to colour by.
-    cutoff: Colour deepens at this residual and at twice it; 2 by default.
+    shading: "friendly" (the default), "stepped", "continuous", "max", "none", or a variable to colour by.
+    cutoff: Colour deepens at this residual and at twice it, or at each of a pair; 2 by default.
+    by: One or more variables, for a panel per stratum. The model is fitted within each.
+    scale: "shared" (the default) gives a case the same area in every panel; "free" fills each panel.
     title: A heading.
     width: The figure's width in pixels.
     height: The plotting area's height in pixels; labels and legend add to it.
@@ -38,7 +43,9 @@ class DisplayOptions(TypedDict, total=False):
     model: Model | None
     residual: str
     shading: str
-    cutoff: float
+    cutoff: Cutoff
+    by: By
+    scale: str
     title: str
     width: float
     height: float
@@ -50,12 +57,17 @@ class Display:
 
     name: str
     layout: Callable[[Shaded, Size], Scene]
-    keys: Sequence[Scene] = ()
+    keys: Sequence[Scene] | Callable[[Shaded], Sequence[Scene]] = ()
     aspect: float = 0.6
     """The plotting area's height, as a share of the figure's width."""
+    response: bool = False
+    """Whether the last variable is an outcome: by default it gives the colours, and is tested on the rest."""
 
     def describe(self, table: Table) -> str:
         return f"{self.name} of {' by '.join(table.names)}, {count(table.total)} cases"
+
+    def keys_for(self, shaded: Shaded) -> Sequence[Scene]:
+        return self.keys(shaded) if callable(self.keys) else self.keys
 
     def __call__(
         self,
@@ -63,23 +75,64 @@ class Display:
         *,
         model: Model | None = None,
         residual: str = "pearson",
-        shading: str = "friendly",
-        cutoff: float = 2,
+        shading: str | None = None,
+        cutoff: Cutoff = 2,
+        by: By = None,
+        scale: str = "shared",
         title: str = "",
-        width: float = 720,
+        width: float | None = None,
         height: float | None = None,
     ) -> Figure:
-        shaded = Shaded(self._fit(source, model), residual, shading, cutoff)
-        size = plot_size(width, width * self.aspect if height is None else height)
-        scene = finished(self.layout(shaded, size), title, legend([shaded], size.width, self.keys))
-        return Figure(scene, self.describe(shaded.table), partial(_cells, shaded))
-
-    def _fit(self, source: Table | CellFit, model: Model | None) -> CellFit:
-        if isinstance(source, CellFit) and model is None:
-            return source
+        require_choice("scale", scale, ["shared", "free"])
         table = require_table(source.table if isinstance(source, CellFit) else source, self.name.lower())
         require_drawable(table)
-        return loglinear(table, "mutual" if model is None else model)
+        outer = [by] if isinstance(by, str) else list(by or ())
+        inner = table.pivot(*outer).names[len(outer) :]
+        if not inner:
+            raise ValueError("by= takes every variable, which leaves nothing to draw in the panels.")
+        fit = (
+            source if isinstance(source, CellFit) and model is None else self._fit(table, model, inner, outer)
+        )
+        default = inner[-1] if self.response and isinstance(source, Table) and model is None else "friendly"
+        shaded = Shaded(fit, residual, shading or default, cutoff)
+
+        width = (900 if outer else 720) if width is None else width
+        size = plot_size(width, width * self.aspect if height is None else height)
+        panels = shaded.panels(outer, shared=scale == "shared") if outer else [shaded]
+        plot = self._grid(panels, size.width, height, len(table.variable(outer[-1]))) if outer else None
+        key = legend(shaded, size.width, self.keys_for(panels[0]))
+        scene = finished(plot or self.layout(shaded, size), title, key)
+        return Figure(scene, self.describe(table), partial(_cells, shaded, panels))
+
+    def _fit(self, table: Table, model: Model | None, inner: Sequence[str], outer: Sequence[str]) -> CellFit:
+        """Fitting a model in each stratum is fitting it once, with the strata in every term."""
+        model = ("joint" if self.response else "mutual") if model is None else model
+        terms = read_terms(model, inner if model_name(model) else table.names)
+        return loglinear(table, [(*term, *outer) for term in terms or [()]])
+
+    def _grid(self, panels: Sequence[Shaded], width: float, height: float | None, run: int) -> Scene:
+        def draw(position: int, size: Size) -> Scene:
+            size = size if height is None else Size(size.width, height, inner=True)
+            return (
+                self.layout(panels[position], size)
+                if panels[position].observed.any()
+                else empty(position, size)
+            )
+
+        def empty(position: int, size: Size) -> Scene:
+            nothing = np.zeros(panels[position].table.size)
+            return no_cases(size, rects(nothing, 0, 0, 0, Paint(), name=TILES))
+
+        titles = [Stratum(dict(panel.stratum), panel.table).counted_title for panel in panels]
+        narrowest = float(np.clip(38 * np.sqrt(panels[0].table.size), 100, 420))
+        return facets(titles, draw, width, self.aspect + 0.2, narrowest, run if len(panels) > run else 1)
+
+
+def no_cases(size: Size, *marks: Rects) -> Scene:
+    """What stands in for the plot of an empty stratum."""
+    frame = Frame(size)
+    note = texts(frame.width / 2, frame.height / 2, ["no cases"], MUTED)
+    return frame.scene([rects(0, 0, frame.width, frame.height, Paint(WASH)), note, *marks])
 
 
 def plot_size(width: float, height: float) -> Size:
@@ -96,14 +149,13 @@ def finished(plot: Scene, title: str, *below: Scene) -> Scene:
     return stack([paragraph(title, plot.width, size=16, bold=True, most=3), plot, *below], gap=10)
 
 
-def _cells(shaded: Shaded, scene: Scene) -> pd.DataFrame:
-    tiles = next(mark for mark in scene.marks if isinstance(mark, Rects) and mark.name == TILES)
+def _cells(shaded: Shaded, panels: Sequence[Shaded], scene: Scene) -> pd.DataFrame:
+    tiles = [mark for mark in scene.marks if isinstance(mark, Rects) and mark.name == TILES]
+    order = np.argsort(np.concatenate([panel.cells for panel in panels]))
+    geometry = {
+        name: np.concatenate([getattr(mark, name) for mark in tiles])[order]
+        for name in ("x", "y", "width", "height")
+    }
     return shaded.table.to_frame(
-        observed=shaded.observed,
-        expected=shaded.expected,
-        residual=shaded.residuals,
-        x=tiles.x,
-        y=tiles.y,
-        width=tiles.width,
-        height=tiles.height,
+        observed=shaded.observed, expected=shaded.expected, residual=shaded.residuals, **geometry
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from crosstile import limits
+from crosstile import limits, phrasing
 from crosstile.drawing.axes import Size
 from crosstile.drawing.scene import Scene, grid, titled
 from crosstile.tables.table import Table
@@ -24,6 +24,10 @@ class Stratum:
     @property
     def title(self) -> str:
         return ", ".join(f"{name}: {label}" for name, label in self.labels.items())
+
+    @property
+    def counted_title(self) -> str:
+        return f"{self.title} (n\u00a0=\u00a0{phrasing.count(self.table.total)})"
 
 
 def require_panels(count: int) -> None:
@@ -58,7 +62,7 @@ def facets(
 ) -> Scene:
     """A titled grid, about `width` wide, in which `draw(position, size)` gets plotting areas of one size.
 
-    Areas are at least `narrowest` wide and `aspect` times as high. Rows keep `run` panels together if they can.
+    Areas are at least `narrowest` wide and `aspect` times as high. Rows hold whole runs of `run` panels.
     """
     require_panels(len(titles))
     probe = draw(0, Size(narrowest * 1.5, narrowest * 1.5 * aspect, inner=True))
@@ -71,7 +75,9 @@ def facets(
     area = max((width + _GAP) / columns - _GAP - labels, 60)
     for _ in range(2):  # Labels take other room at another size, so correct the first try.
         size = Size(area, min(area, 420) * aspect, inner=True)
-        whole = grid([titled(draw(i, size), title) for i, title in enumerate(titles)], columns, _GAP)
+        scenes = [draw(position, size) for position in range(len(titles))]
+        clearance = max(scene.origin[1] for scene in scenes)
+        whole = grid([titled(*pair, clearance) for pair in zip(scenes, titles, strict=True)], columns, _GAP)
         if whole.width <= width + 1:
             break
         area = max(area - (whole.width - width) / columns, 60)

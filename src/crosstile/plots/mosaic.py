@@ -1,35 +1,28 @@
 """The mosaic plot."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Unpack
 
 import numpy as np
 
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.labels import Side
-from crosstile.drawing.marks import rects
-from crosstile.drawing.scales import Categories
 from crosstile.drawing.scene import Scene
-from crosstile.phrasing import require_choice
 from crosstile.plots.captions import Values, captions, value_writer
-from crosstile.plots.display import TILES, Display, DisplayOptions
+from crosstile.plots.display import Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
-from crosstile.plots.splitting import Blocks, X, Y, edge_blocks, spacing, split
+from crosstile.plots.tiling import Directions, Tiling, read_directions
 from crosstile.stats.cellfit import CellFit
 from crosstile.tables.table import Table
-
-_DIRECTIONS = {"rows": Y, "columns": X}
-_SIDES: dict[int, tuple[Side, Side]] = {X: ("top", "bottom"), Y: ("left", "right")}
 
 
 def mosaic(
     table: Table | CellFit,
     *,
     areas: str | float = "observed",
-    directions: str | Sequence[str] = "rows",
+    directions: Directions = "rows",
     values: Values = True,
     labels: bool = True,
     **options: Unpack[DisplayOptions],
@@ -42,9 +35,9 @@ def mosaic(
         directions: "rows" or "columns" for the first split, after which they alternate; or a list
             with one of the two for each variable.
         values: What to write in tiles: True (what the area shows), False, "observed", "expected",
-            "residual" or "percent".
+            "residual", "percent" (of all cases) or "share" (within the levels of all but the last variable).
         labels: Whether tiles with room also name their levels.
-        options: `model`, `residual`, `shading`, `cutoff`, `title`, `width` and `height`.
+        options: `model`, `residual`, `shading`, `cutoff`, `by`, `scale`, `title`, `width` and `height`.
 
     >>> import crosstile as ct
     >>> cells = ct.mosaic(ct.datasets.titanic(), model="joint").cells
@@ -52,26 +45,22 @@ def mosaic(
     (32, 2201)
     """
     layout = partial(mosaic_layout, areas=areas, directions=directions, values=values, labels=labels)
-    return Display("Mosaic plot", layout)(table, **options)
+    return replace(MOSAIC, layout=layout)(table, **options)
 
 
 def mosaic_layout(
     shaded: Shaded,
     size: Size,
     areas: str | float = "observed",
-    directions: str | Sequence[str] = "rows",
+    directions: Directions = "rows",
     values: Values = True,
     labels: bool = True,
 ) -> Scene:
     table, share = shaded.table, observed_share(areas)
     sizes = share * shaded.observed + (1 - share) * shaded.expected
-    ways = _read_directions(directions, table.ndim)
-    steps = split(sizes, ways, spacing(table.shape, ways, (size.width, size.height)))
-    frame = Frame(size, **_side_labels(table, steps, ways))
-    pixels, area = np.array([[frame.width], [frame.height]]), frame.width * frame.height
-    x, y = steps[-1].start.reshape(2, -1) * pixels
-    width, height = steps[-1].extent.reshape(2, -1) * pixels
-    tiles = rects(x, y, width, height, shaded.paints(area), shaded.link, name=TILES)
+    tiling = Tiling.of(shaded, sizes, read_directions(directions, table.ndim), size)
+    frame = tiling.frame(size)
+    tiles = tiling.tiles(frame)
 
     def inner_levels(cell: int) -> list[str]:
         # The first split lines up with its labels at the side; later ones drift away from theirs.
@@ -79,7 +68,7 @@ def mosaic_layout(
         return [variable.labels[i] for variable, i in zip(table.variables[1:], position[1:], strict=True)]
 
     inside = captions(tiles, value_writer(shaded, values, sizes), inner_levels if labels else None)
-    return frame.scene([tiles, shaded.zero_marks(x + width / 2, y + height / 2, sizes, area), *inside])
+    return frame.scene([tiles, tiling.zeros(frame, tiles, sizes), *inside])
 
 
 def observed_share(areas: str | float) -> float:
@@ -90,24 +79,4 @@ def observed_share(areas: str | float) -> float:
     return float(share)
 
 
-def _read_directions(directions: str | Sequence[str], n: int) -> list[int]:
-    for direction in [directions] if isinstance(directions, str) else directions:
-        require_choice("direction", direction, _DIRECTIONS)
-    if isinstance(directions, str):
-        return [(_DIRECTIONS[directions] + depth) % 2 for depth in range(n)]
-    if len(directions) != n:
-        raise ValueError(f"Give a direction for each of the {n} variables, not {len(directions)}.")
-    return [_DIRECTIONS[direction] for direction in directions]
-
-
-def _side_labels(table: Table, steps: Sequence[Blocks], ways: Sequence[int]) -> dict[str, list[Categories]]:
-    """Splits that run the same way take turns between the near side and the far one."""
-    sides: dict[str, list[Categories]] = {}
-    for depth, (variable, step, way) in enumerate(zip(table.variables, steps, ways, strict=True)):
-        far = ways[:depth].count(way) % 2
-        blocks = edge_blocks(steps, ways, depth, bool(far))
-        start = step.start[way].ravel()[blocks]
-        names = variable.labels * (len(blocks) // len(variable))
-        scale = Categories(variable.name, names, start, start + step.extent[way].ravel()[blocks])
-        sides.setdefault(_SIDES[way][far], []).append(scale)
-    return sides
+MOSAIC = Display("Mosaic plot", mosaic_layout)

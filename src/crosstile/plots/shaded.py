@@ -1,7 +1,6 @@
 """A fit as the displays of a table see it: residuals, paints, links and legend, worked out once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +10,17 @@ from crosstile.arrays import Array
 from crosstile.drawing.legend import swatch
 from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, points
 from crosstile.drawing.scene import Scene, flow, paragraph, stack
-from crosstile.drawing.theme import MUTED, NEUTRAL, PAPER
+from crosstile.drawing.theme import MUTED, PAPER
 from crosstile.phrasing import require_choice
 from crosstile.plots import shading as shadings
+from crosstile.plots.facets import strata
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.tables.table import Table
+
+Cutoff = float | Sequence[float]
+
+SCHEMES = (*shadings.RESIDUAL_SCHEMES, "max", "none")
 
 
 def require_drawable(
@@ -26,55 +30,79 @@ def require_drawable(
         largest = max(table.variables, key=len)
         raise ValueError(
             f"This table has {table.size:,} cells, and a plot shows at most {limits.PLOT_CELLS:,}. "
-            f"{advice}, or merge the {len(largest):,} "
-            f"levels of {largest.name!r} with .collapse() or .bin()."
+            f"{advice}, or merge the {len(largest):,} levels of {largest.name!r} with .collapse() or .bin()."
         )
 
 
-@dataclass(frozen=True)
 class Shaded:
-    fit: CellFit
-    residual: str = "pearson"
-    scheme: str = "friendly"
-    """One of the schemes, or the name of a variable to colour by."""
-    cutoff: float = 2
+    """`scheme` is one of SCHEMES, or the name of a variable to colour by."""
 
-    def __post_init__(self) -> None:
-        require_drawable(self.table)
-        require_choice("residual", self.residual, RESIDUAL_NAMES)
-        require_choice("shading", self.scheme, [*shadings.SCHEMES, *self.table.names])
-        shadings.require_cutoff(self.cutoff)
+    def __init__(
+        self, fit: CellFit, residual: str = "pearson", scheme: str = "friendly", cutoff: Cutoff = 2
+    ) -> None:
+        require_drawable(fit.table)
+        require_choice("shading", scheme, [*SCHEMES, *fit.table.names])
+        # The permutation test's cut-offs are for Pearson residuals.
+        self.residual = "pearson" if scheme == "max" else residual
+        self.fit, self.scheme, self.table = fit, scheme, fit.table
+        self.observed, self.expected = fit.table.counts, fit.expected.counts
+        self.residuals = fit.residuals_of(self.residual).values
+        self.shading = self._shade(shadings.checked_cutoffs(cutoff))
+        self.stratum: Mapping[str, str] = {}
+        self.cells = np.arange(self.table.size)
+        """Each cell's flat position in the fit's table."""
+        self._peers: Sequence[Shaded] = ()
 
-    @property
-    def table(self) -> Table:
-        return self.fit.table
+    def _shade(self, cutoffs: tuple[float, float]) -> shadings.Shading:
+        if self.scheme == "max":
+            from crosstile.stats.max_test import max_cutoffs
 
-    @property
-    def observed(self) -> Array:
-        return self.table.counts
-
-    @property
-    def expected(self) -> Array:
-        return self.fit.expected.counts
-
-    @property
-    def residuals(self) -> Array:
-        return self.fit.residuals_of(self.residual).values
-
-    @cached_property
-    def link(self) -> Link:
-        labels = {variable.name: variable.labels for variable in self.table.variables}
-        residual = f"{RESIDUAL_NAMES[self.residual]} residual"
-        return Link(labels, {"Observed": self.observed, "Expected": self.expected, residual: self.residuals})
-
-    @cached_property
-    def shading(self) -> shadings.Shading:
+            return shadings.by_residual(self.residuals, "friendly", max_cutoffs(self.fit))
         if self.scheme in shadings.RESIDUAL_SCHEMES:
-            return shadings.by_residual(self.residuals, self.scheme, (self.cutoff, 2 * self.cutoff))
+            return shadings.by_residual(self.residuals, self.scheme, cutoffs)
         if self.scheme == "none":
             return shadings.unshaded(self.table.size)
         positions = np.indices(self.table.shape)[self.table.axis(self.scheme)]
         return shadings.by_level(self.table.variable(self.scheme), positions)
+
+    def panels(self, by: Sequence[str], shared: bool) -> list["Shaded"]:
+        """A slice of this for each stratum, shaded as the whole is. `shared` makes them peers."""
+        panels: list[Shaded] = []
+        for stratum in strata(self.table.with_counts(self.cells.reshape(self.table.shape)), by):
+            panel, cells = object.__new__(Shaded), stratum.table.counts
+            vars(panel).update(
+                fit=self.fit,
+                scheme=self.scheme,
+                residual=self.residual,
+                stratum=stratum.labels,
+                cells=cells.ravel(),
+                table=stratum.table.with_counts(self.observed.flat[cells]),
+                observed=self.observed.flat[cells],
+                expected=self.expected.flat[cells],
+                residuals=self.residuals.flat[cells],
+                shading=shadings.Shading(self.shading.paints[cells.ravel()], self.shading.legend),
+                _peers=panels if shared else (),
+            )
+            panels.append(panel)
+        return panels
+
+    @property
+    def peers(self) -> Sequence["Shaded"]:
+        """The panels that share this one's scale, itself among them."""
+        return self._peers or [self]
+
+    def largest(self, values_of: Callable[["Shaded"], Array]) -> float:
+        """The greatest value in any panel on this one's scale."""
+        return max(float(np.nanmax(values_of(peer))) for peer in self.peers)
+
+    @cached_property
+    def link(self) -> Link:
+        labels = {name: (label,) for name, label in self.stratum.items()}
+        residual = f"{RESIDUAL_NAMES[self.residual]} residual"
+        return Link(
+            {**labels, **{variable.name: variable.labels for variable in self.table.variables}},
+            {"Observed": self.observed, "Expected": self.expected, residual: self.residuals},
+        )
 
     def paints(self, area: float) -> Paints:
         """A paint per cell, for a plotting area of so many square pixels."""
@@ -84,28 +112,23 @@ class Shaded:
         """A small ring, in the cell's own colour, at each place where `sizes` is zero."""
         empty = np.flatnonzero(sizes == 0)
         radius = round(float(np.clip(np.sqrt(area / sizes.size) / 9, 0.8, 3.5)), 1)
-        paints = self.shading.paints
-        inks = [MUTED if paint.fill in (NEUTRAL, PAPER) else paint.fill for paint in paints.palette]
-        rings = [Paint(PAPER, ink, round(radius / 2.4, 1)) for ink in inks]
-        return points(
-            x[empty], y[empty], Paints(rings, paints.index[empty]), radius, link=self.link, keys=empty
-        )
+        rings = shadings.as_rings(self.shading.paints, round(radius / 2.4, 1))
+        return points(x[empty], y[empty], rings[empty], radius, link=self.link, keys=empty)
 
 
-def legend(panels: Sequence[Shaded], width: float, extras: Sequence[Scene] = ()) -> Scene:
-    """The key to the colours, then the model and its test, for one or more panels shaded alike."""
-    first = panels[0]
-    keys = [first.shading.legend(width), *extras]
-    if first.scheme in shadings.RESIDUAL_SCHEMES:
-        keys.insert(
-            0, paragraph(f"{RESIDUAL_NAMES[first.residual]} residual", width, size=SMALL_TEXT, bold=True)
-        )
-        if any(np.isnan(panel.residuals).any() for panel in panels):
-            reason = "fitted exactly" if all(panel.expected.all() for panel in panels) else "none expected"
+def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: str = "") -> Scene:
+    """The key to the colours, then the model and its test, or else `caption`."""
+    keys = [shaded.shading.legend(width), *extras]
+    caption = caption or f"Model {shaded.fit.model}. {shaded.fit.test.text}."
+    if shaded.scheme in (*shadings.RESIDUAL_SCHEMES, "max"):
+        name = f"{RESIDUAL_NAMES[shaded.residual]} residual"
+        keys.insert(0, paragraph(name, width, size=SMALL_TEXT, bold=True))
+        if np.isnan(shaded.residuals).any():
+            reason = "fitted exactly" if shaded.expected.all() else "none expected"
             keys.append(swatch(f"no residual: {reason}", shadings.UNDEFINED))
-    if not all(panel.observed.all() for panel in panels):
+    if shaded.scheme == "max":
+        caption += " Cut-offs are the 90% and 99% points of the largest residual under the model."
+    if not shaded.observed.all():
         keys.append(swatch("no cases", Paint(PAPER, MUTED, 1.5), "circle"))
-    test = first.fit.test.text if len(panels) == 1 else "Fitted in each panel"
-    notes = [f"Model {first.fit.model}.  {test}.", first.table.missing_note]
-    lines = [paragraph(note, width, MUTED, SMALL_TEXT) for note in notes]
+    lines = [paragraph(note, width, MUTED, SMALL_TEXT) for note in (caption, shaded.table.missing_note)]
     return stack([flow([key for key in keys if key.height], width, gap=14), *lines], gap=3)

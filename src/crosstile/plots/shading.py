@@ -38,9 +38,19 @@ class Shading:
     legend: Callable[[float], Scene]
 
 
-def require_cutoff(cutoff: float) -> None:
+def require_cutoff(cutoff: object) -> None:
     if not isinstance(cutoff, Real) or not 0 < float(cutoff) < math.inf:
         raise ValueError(f"cutoff must be a positive number, such as 2, not {cutoff!r}.")
+
+
+def checked_cutoffs(cutoff: float | Sequence[float]) -> tuple[float, float]:
+    """Where colour deepens: at `cutoff` and twice that, or at each of a pair."""
+    if isinstance(cutoff, Sequence) and len(cutoff) == 2:
+        low, high = sorted(cutoff)
+        require_cutoff(low)
+        return low, high
+    require_cutoff(cutoff)
+    return float(np.asarray(cutoff)), 2 * float(np.asarray(cutoff))
 
 
 def by_residual(residuals: Array, scheme: str, cutoffs: Sequence[float]) -> Shading:
@@ -93,3 +103,10 @@ def for_density(paints: Paints, pixels_per_shape: float) -> Paints:
     return Paints(
         [Paint(visible.get(paint.fill or "", paint.fill)) for paint in paints.palette], paints.index
     )
+
+
+def as_rings(paints: Paints, width: float) -> Paints:
+    """Hollow shapes, outlined in the colours of the fills. Those too pale to see as lines are grey."""
+    pale = (theme.NEUTRAL, theme.PAPER, *theme.POSITIVE[:3], *theme.NEGATIVE[:3])
+    inks = [theme.MUTED if paint.fill in pale else paint.fill for paint in paints.palette]
+    return Paints([Paint(theme.PAPER, ink, width) for ink in inks], paints.index)

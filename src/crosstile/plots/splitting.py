@@ -74,3 +74,15 @@ def edge_blocks(steps: Sequence[Blocks], directions: Sequence[int], depth: int, 
             children = children[:, ::-1] if far else children
             blocks = children[np.arange(len(blocks)), (step.totals.ravel()[children] > 0).argmax(axis=1)]
     return blocks
+
+
+def thinned(steps: Sequence[Blocks], way: int, share: float) -> list[Blocks]:
+    """Narrow each block of the first split, which runs `way`, to `share` of its width, about its middle."""
+    middles = steps[0].start[way] + steps[0].extent[way] / 2
+    thinner = []
+    for depth, step in enumerate(steps):
+        start, extent, middle = step.start.copy(), step.extent.copy(), middles.reshape(-1, *[1] * depth)
+        start[way] = middle + (start[way] - middle) * share
+        extent[way] *= share
+        thinner.append(Blocks(start, extent, step.totals))
+    return thinner

@@ -1,10 +1,9 @@
 """The tile plot."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -38,14 +37,14 @@ def tile(
         table: A table, or a fit to shade by.
         rows, columns: The variables down the side and across the top; by default, half each.
         values: What to write in tiles, as for `mosaic`.
-        options: `model`, `residual`, `shading`, `cutoff`, `title`, `width` and `height`.
+        options: `model`, `residual`, `shading`, `cutoff`, `by`, `scale`, `title`, `width` and `height`.
 
     >>> import crosstile as ct
     >>> cells = ct.tile(ct.datasets.hair_eye().margin("Hair", "Eye")).cells
     >>> cells.loc[cells.width.idxmax(), ["Hair", "Eye"]].tolist()
     ['Brown', 'Brown']
     """
-    return Display("Tile plot", partial(tile_layout, rows=rows, columns=columns, values=values))(
+    return replace(TILE, layout=partial(tile_layout, rows=rows, columns=columns, values=values))(
         table, **options
     )
 
@@ -54,31 +53,41 @@ def headers(table: Table, names: Sequence[str]) -> list[Categories]:
     return nested([(name, table.variable(name).labels) for name in names])
 
 
-def grid_position(table: Table, names: Sequence[str]) -> tuple[Array, int]:
-    """Each cell's place among all combinations of `names`, and how many of those there are."""
-    shape = [len(table.variable(name)) for name in names]
+class Lanes(NamedTuple):
+    """The rows or the columns of a flat table."""
+
+    names: Sequence[str]
+    of_cell: Array
+    number: int
+
+
+def flat_grid(table: Table, rows: Names, columns: Names) -> tuple[Lanes, Lanes]:
+    """Each cell's row and column when the table is laid flat."""
+    down, across = table.split_axes(rows, columns)
+    if left_out := [name for name in table.names if name not in (*down, *across)]:
+        raise ValueError(f"{left_out[0]!r} is in neither rows nor columns. Add it, or sum over it first.")
     indices = np.indices(table.shape).reshape(table.ndim, -1)
-    if not names:
-        return np.zeros(table.size, dtype=int), 1
-    return np.ravel_multi_index(tuple(indices[table.axis(name)] for name in names), shape), math.prod(shape)
+
+    def lanes(names: Sequence[str]) -> Lanes:
+        position, number = np.zeros(table.size, dtype=int), 1
+        for axis in map(table.axis, names):
+            position, number = position * table.shape[axis] + indices[axis], number * table.shape[axis]
+        return Lanes(names, position, number)
+
+    return lanes(down), lanes(across)
 
 
 def tile_layout(
     shaded: Shaded, size: Size, rows: Names = None, columns: Names = None, values: Values = True
 ) -> Scene:
     table = shaded.table
-    down, across = table.split_axes(rows, columns)
-    if left_out := [name for name in table.names if name not in (*down, *across)]:
-        raise ValueError(
-            f"{left_out[0]!r} is in neither rows nor columns. Add it, or sum over it with .margin()."
-        )
-    (row, n_rows), (column, n_columns) = grid_position(table, down), grid_position(table, across)
-    size = replace(size, height=min(size.height, n_rows * 130))
+    (down, row, n_rows), (across, column, n_columns) = flat_grid(table, rows, columns)
+    size = size if size.inner else replace(size, height=min(size.height, n_rows * 130))
     frame = Frame(size, left=headers(table, down), top=headers(table, across))
     cell_width, cell_height, area = frame.width / n_columns, frame.height / n_rows, frame.width * frame.height
     x, y = (column + 0.5) * cell_width, (row + 0.5) * cell_height
 
-    side = np.sqrt(shaded.observed.ravel() / shaded.observed.max())
+    side = np.sqrt(shaded.observed.ravel() / shaded.largest(lambda peer: peer.observed))
     width, height = (side * (length - min(6, length / 8)) for length in (cell_width, cell_height))
     tiles = rects(x - width / 2, y - height / 2, width, height, shaded.paints(area), shaded.link, name=TILES)
 
@@ -95,3 +104,6 @@ def _rules(table: Table, names: Sequence[str], length: float) -> Array:
     """Lines between the finest groups that leave room to see them."""
     groups = np.cumprod([1, *(len(table.variable(name)) for name in names)])
     return np.linspace(0, length, groups[groups * 9 <= length].max(initial=1) + 1)
+
+
+TILE = Display("Tile plot", tile_layout)

@@ -92,6 +92,18 @@ def project(terms: Terms, names: Sequence[str]) -> Terms:
     return highest([name for name in term if name in names] for term in terms)
 
 
+def joins(terms: Terms, first: str, second: str) -> bool:
+    return any(first in term and second in term for term in terms)
+
+
+def with_pair_toggled(terms: Terms, first: str, second: str) -> Terms:
+    """Add the association of two variables, or drop it and every term that contains it."""
+    if not joins(terms, first, second):
+        return highest([*terms, (first, second)])
+    # Taking either variable out of each term leaves terms without the pair as they were.
+    return highest([name for name in term if name != gone] for term in terms for gone in (second, first))
+
+
 def brackets(terms: Iterable[Sequence[str]]) -> str:
     def quote(name: str) -> str:
         return name if re.fullmatch(_BARE_NAME, name) else json.dumps(name, ensure_ascii=False)

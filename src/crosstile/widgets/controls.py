@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from crosstile.phrasing import require_choice
+
 Changes = Mapping[str, Any]
 
 
@@ -61,6 +63,16 @@ def chips(
     """Sets the state's field `key` to a list out of `every`. Chips switch on and off, and can be dragged."""
     settings = {"value": [every.index(item) for item in on], "options": list(every), "movable": movable}
     return Control("chips", name, lambda positions: {key: [every[i] for i in positions]}, settings, minor)
+
+
+def checked_list(what: str, given: Any, offered: Sequence[str]) -> list[str]:
+    """A setting that chips control, as a list of distinct choices."""
+    items = [given] if isinstance(given, str) else list(given or ())
+    for item in items:
+        require_choice(what, item, offered)
+        if items.count(item) > 1:
+            raise ValueError(f"The {what} {item!r} is listed twice. Give each once.")
+    return items
 
 
 def button(name: str, changes: Changes, pressed: bool | None = None) -> Control:

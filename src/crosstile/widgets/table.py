@@ -2,21 +2,32 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Any
 
 from crosstile.phrasing import counted, percent, require_choice
 from crosstile.plots.mosaic import observed_share
-from crosstile.plots.shaded import Shaded, require_drawable
-from crosstile.plots.shading import SCHEMES, require_cutoff
+from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
+from crosstile.plots.shading import require_cutoff
 from crosstile.stats.chisq import ChisqResult
 from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, cell_mask, loglinear
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.stats.shapes import require_table
-from crosstile.stats.terms import NAMED_MODELS, Model, brackets, model_name, project, read_terms
+from crosstile.stats.terms import (
+    NAMED_MODELS,
+    Model,
+    Terms,
+    brackets,
+    highest,
+    model_name,
+    project,
+    read_terms,
+    with_pair_toggled,
+)
 from crosstile.tables.table import Table
 from crosstile.widgets import code
-from crosstile.widgets.controls import Changes, Control, chips, chooser, slider, stepper
+from crosstile.widgets.controls import Changes, Control, action, checked_list, chips, chooser, slider, stepper
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page
 from crosstile.widgets.pivots import nth_order, order_number
@@ -28,12 +39,13 @@ from crosstile.widgets.strata import (
     stratum_context,
     stratum_slider,
 )
-from crosstile.widgets.table_panels import table_panels
+from crosstile.widgets.table_panels import VIEWS, TablePanels
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableState(StratifiedState):
     order: list[str]
+    views: list[str] = field(default_factory=lambda: ["mosaic", "tile", "rootogram", "table"])
     model: Model = "mutual"
     residual: str = "pearson"
     shading: str = "friendly"
@@ -57,6 +69,8 @@ class TableExplorer(Explorer[TableState]):
     Each setting is an argument, and an attribute to read, set or `observe`:
 
     order: The variables shown; the others are summed over.
+    views: Any of "mosaic", "tile", "rootogram", "sieve", "association", "doubledecker", "bars",
+        "fourfold", "distribution", "table" and "graph".
     by, stratum: The variable that the Stratum slider walks, and its level (None for all).
     model: As for `loglinear`. A name is resolved against `order`, and terms are cut to the variables shown.
     residual, shading, cutoff: As for `mosaic`.
@@ -94,9 +108,18 @@ class TableExplorer(Explorer[TableState]):
         except ValueError:
             return None
 
+    def _terms(self, state: TableState) -> Terms:
+        """The model on the whole table. A name covers the order; other variables stand alone."""
+        names = self._whole.names
+        if not model_name(state.model):
+            return read_terms(state.model, names)
+        return highest([*read_terms(state.model, state.order), *((name,) for name in names)])
+
+    def _with_edge_toggled(self, state: TableState, position: int) -> str:
+        return brackets(with_pair_toggled(self._terms(state), *[*combinations(state.shown, 2)][position]))
+
     def _fit(self, state: TableState, table: Table) -> LoglinearFit:
-        names = state.order if model_name(state.model) else self._whole.names
-        terms = project(read_terms(state.model, names), table.names)
+        terms = project(self._terms(state), table.names)
         key = (table.names, stratum_context(state, self._whole), terms)
         if self._last_fit is None or self._last_fit[0] != key:
             zeros = None
@@ -107,12 +130,8 @@ class TableExplorer(Explorer[TableState]):
 
     def _checked(self, state: TableState, before: TableState, changes: Changes) -> TableState:
         names = self._whole.names
-        order = [state.order] if isinstance(state.order, str) else list(state.order or ())
-        for name in order:
-            require_choice("variable", name, names)
-        if len(set(order)) < len(order):
-            raise ValueError(f"order names a variable twice: {order}.")
-        state = checked_stratum(replace(state, order=order), before, changes, self._whole, names)
+        order, views = checked_list("variable", state.order, names), checked_list("view", state.views, VIEWS)
+        state = checked_stratum(replace(state, order=order, views=views), before, changes, self._whole, names)
         if not state.free:
             raise ValueError(
                 "No variable would be left to show. Keep one in the order, besides the stratum's."
@@ -132,6 +151,7 @@ class TableExplorer(Explorer[TableState]):
         if not model_name(model):
             models.append((model, brackets(read_terms(model, names))))
         schemes = [*((scheme, scheme) for scheme in SCHEMES), *((name, f"by {name}") for name in names)]
+        by_test = state.shading == "max"
         blend = {0.0: "expected", 1.0: "observed"}
         return [
             _pivot_slider(state, names),
@@ -140,10 +160,14 @@ class TableExplorer(Explorer[TableState]):
                 "Shading",
                 state.cutoff,
                 (0.25, max(6, math.ceil(state.cutoff)), 0.25),
-                f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}",
-                lambda value: {"cutoff": value},
+                "from the permutation test"
+                if by_test
+                else f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}",
+                lambda value: {"cutoff": value, "shading": "friendly" if by_test else state.shading},
             ),
             chips("Variables", "order", state.order, names, minor=True),
+            chips("Views", "views", state.views, VIEWS, movable=False, minor=True),
+            action("term", lambda position: {"model": self._with_edge_toggled(state, position)}),
             by_chooser(state, names),
             chooser("Model", "model", model, models),
             chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
@@ -172,15 +196,14 @@ class TableExplorer(Explorer[TableState]):
         if not table.counts.any():
             raise ValueError(f"There are no cases with {where}. Move on to another stratum.")
         require_drawable(table, "Switch off a variable, choose a stratum")
+        fit = self._fit(state, table)
         hidden = state.shading not in (*SCHEMES, *table.names)
-        shaded = Shaded(
-            self._fit(state, table), state.residual, "none" if hidden else state.shading, state.cutoff
-        )
+        shaded = Shaded(fit, state.residual, "none" if hidden else state.shading, state.cutoff)
         summed = [name for name in self._whole.names if name not in (*table.names, *context)]
         scope = [counted(table.total, "case") + (f" with {where}" if where else "")]
         scope += [f"summed over {', '.join(summed)}"] * bool(summed)
         remarks = [f"{', '.join(scope)}.", f"{state.shading} is not shown, so it colours nothing." * hidden]
-        return Page(table_panels(shaded, state.areas, remarks, width), context)
+        return Page(TablePanels(fit, shaded, state.areas).page(state.views, remarks, width), context)
 
     def _source_code(self) -> str:
         return code.table_source(self._whole)
