@@ -161,3 +161,14 @@ def test_ties_make_fewer_bins(values, expected):
 def test_errors_say_what_to_do(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize("twin", ["Jose\u0301", "Ｊｏｓé", "José\0", "Jo\u200bsé"])
+def test_spellings_that_differ_only_in_encoding_are_pointed_out(twin):
+    t = ct.table(["José", twin])
+    assert "t.collapse" in t.notes[0]
+
+
+def test_the_empty_rows_of_a_spreadsheet_weigh_nothing(make_eager):
+    t = ct.table(make_eager({"a": ["x", None, "y"], "n": [2, None, 3]}), weights="n")
+    assert (t.counts.tolist(), t.missing) == ([2, 3], 0)

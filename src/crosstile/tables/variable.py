@@ -77,23 +77,26 @@ class Variable:
 
     @cached_property
     def lookalike_note(self) -> str:
-        """Levels that differ only by case or outer spaces, and the call that merges them; or empty."""
+        """Levels that differ only by case, spaces or encoding, and the call that merges them; or empty."""
         spellings = defaultdict(list)
         for level in self.levels:
             if isinstance(level, str):
-                spellings[_appearance(level).casefold()].append(str.__str__(level))
+                spellings[unicodedata.normalize("NFKC", _appearance(level)).casefold()].append(
+                    str.__str__(level)
+                )
         groups = [group for group in spellings.values() if len(group) > 1][:_LOOKALIKES_SHOWN]
         if not groups:
             return ""
         merged = {self.name: {group[0].strip(): group for group in groups}}
         return (
-            f"Some levels of {self.name!r} differ only by case or spaces, such as "
+            f"Some levels of {self.name!r} differ only by case, spaces or encoding, such as "
             f"{listing(map(repr, groups[0]))}. To merge them: t.collapse({merged!r})"
         )
 
 
 def _appearance(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return spaced if spaced.isprintable() else "".join(filter(str.isprintable, spaced))
 
 
 def checked_variable(name: object, values: Iterable[Any], ordered: bool = True) -> Variable:

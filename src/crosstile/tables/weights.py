@@ -8,6 +8,7 @@ import pandas as pd
 
 from crosstile.arrays import Array
 from crosstile.tables.frames import Frame, numbers
+from crosstile.tables.levels import is_missing
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "n"}
 
@@ -40,6 +41,13 @@ def read_weights(frame: Frame, weights: Any) -> Array | None:
         raise ValueError(f"There are {len(values):,} weights for {len(frame):,} rows. Give one for each row.")
     if isinstance(weights, pd.Series) and isinstance(frame.native, pd.DataFrame):
         _require_same_order(weights.index, frame.native.index)
+    gaps = np.isnan(values)
+    if (
+        name is not None
+        and gaps.any()
+        and Frame(frame.where(gaps)).to_pandas().map(is_missing).all(axis=None)
+    ):
+        values = np.where(gaps, 0, values)  # The empty rows that space out a spreadsheet.
     require_frequencies(values, what)
     return values
 
