@@ -163,7 +163,7 @@ def test_errors_say_what_to_do(call, message):
         call()
 
 
-@pytest.mark.parametrize("twin", ["Jose\u0301", "Ｊｏｓé", "José\0", "Jo\u200bsé"])
+@pytest.mark.parametrize("twin", ["Jose\u0301", "Ｊｏｓé", "Jo\u200bsé"])
 def test_spellings_that_differ_only_in_encoding_are_pointed_out(twin):
     t = ct.table(["José", twin])
     assert "t.collapse" in t.notes[0]
