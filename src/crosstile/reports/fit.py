@@ -1,28 +1,74 @@
 """Reports of chi-square tests and loglinear models."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from crosstile import phrasing
-from crosstile.reports.blocks import Beside, Block, Picture, Report, Text, facts, notes, tests_grid, verdict
+from crosstile.reports.blocks import Beside, Block, Picture, Report, facts, notes, tests_grid, verdict
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.chisq import ChisqResult
+from crosstile.stats.hypothesis import HypothesisTest
 from crosstile.stats.loglinear import LoglinearFit
+
+SMALL_COUNTS = "Some expected counts are small, so the chi-square p-value is approximate."
+
+
+def report_fit(fit: CellFit) -> Report:
+    return model_report(f"Model of {fit.model}", fit)
 
 
 def report_loglinear(fit: LoglinearFit) -> Report:
-    criteria = {"AIC (G² − 2 df)": phrasing.number(fit.aic), "BIC (G² − df ln n)": phrasing.number(fit.bic)}
-    figures = Beside([tests_grid([fit.test, fit.pearson_test]), [facts({**_sizes(fit), **criteria})]])
-    return _report(f"Loglinear model {fit.model}", fit, [figures] if fit.converged else [], caveats(fit))
+    return model_report(f"Loglinear model {fit.model}", fit)
+
+
+def model_report(
+    title: str,
+    fit: CellFit,
+    lead: Sequence[Block] = (),
+    tests: Sequence[HypothesisTest] = (),
+    more: Sequence[Block] = (),
+) -> Report:
+    """How well a model fits, after a `lead`, with further `tests` beside its own and `more` below them."""
+    figures = {
+        **_sizes(fit),
+        "Dissimilarity index": phrasing.number(fit.dissimilarity, 3),
+        "AIC (G² − 2 df)": phrasing.number(fit.aic),
+        "BIC (G² − df ln n)": phrasing.number(fit.bic),
+    }
+    converged = not isinstance(fit, LoglinearFit) or fit.converged
+    beside = Beside([tests_grid([*tests, fit.test, fit.pearson_test]), [facts(figures)]])
+    moved = f"For an exact fit, {phrasing.percent(fit.dissimilarity)} of cases would have to change cell."
+    details = [*notes(largest_departure(fit), moved if fit.df else ""), beside] if converged else []
+    remarks = notes(*caveats(fit), *fit.table.notes)
+    return Report(title, [*lead, verdict(fit.test, fit.claim), *details, *more, *remarks, Picture(fit.plot)])
 
 
 def report_chisq(result: ChisqResult) -> Report:
-    figures = Beside([tests_grid([result.test, result.fit.test]), [facts(_sizes(result))]])
-    return _report("Chi-square test", result, [figures], caveats(result.fit))
+    headline, remarks = result.headline, left_out(result.fit)
+    tests = [result.test, result.fit.test]
+    if result.df and (result.sparse or result.two_by_two):
+        tests.insert(0 if headline.df is None else 1, result.small_sample_test)
+    if result.df and headline.df is None:
+        how = "simulated" if headline.draws else "Fisher's exact one"
+        remarks.append(
+            f"Some expected counts are small, so the p-value quoted is {how} (.headline). "
+            "The chi-square approximation is in .pvalue."
+        )
+    elif result.df and result.sparse:
+        remarks.append(SMALL_COUNTS)
+    figures = Beside([tests_grid(tests), [facts({**_sizes(result), **effect_size(result)})]])
+    lead = [verdict(headline, result.claim), *notes(largest_departure(result))]
+    return Report(
+        "Chi-square test", [*lead, figures, *notes(*remarks, *result.table.notes), Picture(result.plot)]
+    )
 
 
-def _report(title: str, fit: CellFit, figures: list[Block], remarks: list[str]) -> Report:
-    lead = [verdict(fit.test, fit.claim), *notes(largest_departure(fit))]
-    return Report(title, [*lead, *figures, *notes(*remarks, *fit.table.notes), Picture(fit.plot)])
+def effect_size(result: ChisqResult) -> dict[str, str]:
+    if math.isnan(result.cramers_v):
+        return {"Effect size: Cohen's w": phrasing.number(result.cohens_w, 3)}
+    return {"Effect size: Cramér's V": phrasing.number(result.cramers_v, 3)}
 
 
 def _sizes(fit: CellFit) -> dict[str, str]:
@@ -31,7 +77,7 @@ def _sizes(fit: CellFit) -> dict[str, str]:
 
 
 def largest_departure(fit: CellFit) -> str:
-    if not fit.df:
+    if not fit.df or fit.x2 < 1e-12:
         return ""
     cell = np.unravel_index(np.nanargmax(np.abs(fit.residuals.values)), fit.table.shape)
     levels = ", ".join(f"{v.name} {v.labels[i]}" for v, i in zip(fit.table.variables, cell, strict=True))
@@ -39,22 +85,26 @@ def largest_departure(fit: CellFit) -> str:
     return f"The largest residual is at {levels}: {observed} observed, {expected} expected."
 
 
-def caveats(fit: LoglinearFit) -> list[str]:
+def caveats(fit: CellFit) -> list[str]:
     """What a reader must know before trusting the test."""
-    remarks = []
-    if not fit.converged:
-        remarks.append("The expected counts are not final. Raise max_cycles, or fit a simpler model.")
-    if impossible := int(fit.structural_zeros.sum()):
-        cases = phrasing.counted(fit.table.total - fit.cases, "case")
-        remarks.append(f"Left out as structural zeros: {phrasing.counted(impossible, 'cell')}, with {cases}.")
+    return left_out(fit) + [SMALL_COUNTS] * bool(fit.df and fit.sparse)
+
+
+def left_out(fit: CellFit) -> list[str]:
+    remarks, impossible = [], 0
+    if isinstance(fit, LoglinearFit):
+        if not fit.converged:
+            remarks.append("The expected counts are not final. Raise max_cycles, or fit a simpler model.")
+        if impossible := int(fit.structural_zeros.sum()):
+            cells = phrasing.counted(impossible, "cell")
+            cases = phrasing.counted(fit.table.counts[fit.structural_zeros].sum(), "case")
+            remarks.append(f"Left out as structural zeros: {cells}, with {cases}.")
+        unmodelled = [name for name in fit.table.names if not any(name in term for term in fit.terms)]
+        if unmodelled and fit.terms:
+            remarks.append(
+                f"No term has {phrasing.listing(unmodelled)}, whose levels are taken as equally likely."
+            )
     if unexpected := int(np.count_nonzero(fit.expected.counts == 0)) - impossible:
         cells = phrasing.counted(unexpected, "empty cell")
         remarks.append(f"The model expects no cases in {cells}; these are left out of the test and its df.")
-    unmodelled = [name for name in fit.table.names if not any(name in term for term in fit.terms)]
-    if unmodelled and fit.terms:
-        remarks.append(
-            f"No term has {phrasing.listing(unmodelled)}, whose levels are taken as equally likely."
-        )
-    if fit.sparse and fit.df:
-        remarks.append("Some expected counts are small, so the chi-square p-value is approximate.")
     return remarks

@@ -29,6 +29,7 @@ class CellFit(Result):
     model: str
     claim: str
 
+    _report = View("reports.fit:report_fit")
     plot = View("plots.mosaic:mosaic")
 
     def leverage(self) -> Array:

@@ -11,6 +11,10 @@ from crosstile import limits
 from crosstile.arrays import Array, ratio
 
 
+class TooManyParameters(ValueError):
+    """A model is past `limits.MODEL_PARAMETERS`."""
+
+
 def independent_columns(gram: Array) -> Array:
     """The positions of columns that span all the others, from their cross-products or covariances."""
     scale = ratio(1, np.sqrt(gram.diagonal()), otherwise=0)
@@ -37,7 +41,7 @@ class Design:
             self.columns.append(self.width + (np.cumsum(used) - 1)[margin_cell])
             self.width += int(used.sum())
         if self.width > limits.MODEL_PARAMETERS:
-            raise ValueError(
+            raise TooManyParameters(
                 f"This model's margins have {self.width:,} cells; without a closed form the limit is "
                 f"{limits.MODEL_PARAMETERS:,}. Drop a term, or shrink the table with .margin()."
             )
@@ -53,13 +57,16 @@ class Design:
         """Columns that span all the others."""
         return independent_columns((self.matrix.T @ self.matrix).toarray())
 
+    def covariance(self, weights: Array) -> Array:
+        """That of the coefficients of the `basis`, given the fit in each live cell."""
+        spanning = self.matrix[:, self.basis]
+        return np.asarray(np.linalg.inv((spanning.T @ spanning.multiply(weights[:, None])).toarray()))
+
     def leverage(self, expected: Array) -> Array:
         """The diagonal of the hat matrix at the fit."""
         weights = expected[self.live]
-        spanning = self.matrix[:, self.basis]
-        information = (spanning.T @ spanning.multiply(weights[:, None])).toarray()
         covariance = np.zeros((self.width, self.width))
-        covariance[np.ix_(self.basis, self.basis)] = np.linalg.inv(information)
+        covariance[np.ix_(self.basis, self.basis)] = self.covariance(weights)
         leverage = np.zeros(expected.shape)
         leverage[self.live] = weights * sum(covariance[a, b] for a in self.columns for b in self.columns)
         return leverage

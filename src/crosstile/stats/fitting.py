@@ -94,7 +94,7 @@ def _iterate(
         converged = max(_scale(expected, *batch) for batch in batches) <= tolerance
         cycles += 1
     live = expected > 0
-    return Solution(expected, int(live.sum()) - _rank(live, terms), cycles, converged)
+    return Solution(expected, int(live.sum()) - rank_of(live, terms), cycles, converged)
 
 
 def _batches(counts: Array, terms: Sequence[Axes]) -> list[tuple[Axes, list[tuple[Axes, Array]]]]:
@@ -124,12 +124,16 @@ def _scale(expected: Array, span: Axes, targets: list[tuple[Axes, Array]]) -> fl
     return gap
 
 
-def _rank(live: Array, terms: Sequence[Axes]) -> int:
+def rank_of(live: Array, terms: Sequence[Axes]) -> int:
+    """How many parameters of the model the `live` cells can tell apart."""
     sizes = [np.count_nonzero(margin(live, (axis,))) for axis in range(live.ndim)]
     if math.prod(sizes) != np.count_nonzero(live):
         return len(Design(live, terms).basis)
     # Empty levels aside, the table is complete, so the parameters can be counted.
-    effects = {
-        effect for term in terms for k in range(len(term) + 1) for effect in combinations(sorted(term), k)
-    }
-    return sum(math.prod(int(sizes[axis]) - 1 for axis in effect) for effect in effects)
+    return sum(math.prod(int(sizes[axis]) - 1 for axis in effect) for effect in implied(terms))
+
+
+def implied(terms: Sequence[Axes]) -> list[Axes]:
+    """Every subset of the terms, from the empty one up."""
+    subsets = {part for term in terms for k in range(len(term) + 1) for part in combinations(sorted(term), k)}
+    return sorted(subsets, key=lambda part: (len(part), part))

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from crosstile.arrays import Array
 from crosstile.stats import fitting
 from crosstile.stats.cellfit import CellFit
+from crosstile.stats.effects import effects
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.stats.random_tables import with_margins
 from crosstile.stats.shapes import require_table
@@ -32,7 +34,7 @@ class LoglinearFit(CellFit):
     explore = View("widgets.table:explore_fit")
 
     def leverage(self) -> Array:
-        return fitting.leverage(self.expected.counts, _axes(self.table, self.terms), ~self.structural_zeros)
+        return fitting.leverage(self.expected.counts, self.axes, ~self.structural_zeros)
 
     @property
     def test(self) -> HypothesisTest:
@@ -42,10 +44,29 @@ class LoglinearFit(CellFit):
 
     def random_tables(self, draws: int, seed: int | None) -> Iterator[Array]:
         require_whole_counts(self.table, "A permutation test")
-        chain = fitting.decompose(_axes(self.table, self.terms))
-        if chain is None or self.structural_zeros.any():
+        if self.chain is None:
             return super().random_tables(draws, seed)
-        return with_margins(self.table.counts, chain, draws, seed)
+        return with_margins(self.table.counts, self.chain, draws, seed)
+
+    @property
+    def axes(self) -> list[fitting.Axes]:
+        """The terms, by the positions of their variables."""
+        return _axes(self.table, self.terms)
+
+    @property
+    def chain(self) -> fitting.Chain | None:
+        """The margins whose product is the fit; None if there is no closed form."""
+        return None if self.structural_zeros.any() else fitting.decompose(self.axes)
+
+    def parameters(self, confidence: float = 0.95) -> pd.DataFrame:
+        """Each effect on the log of the expected count, summing to zero over each variable's levels.
+
+        >>> import crosstile as ct
+        >>> fit = ct.loglinear(ct.datasets.ucb_admissions(), "all pairs")
+        >>> fit.parameters().loc[("Admit", "Admitted"), ["estimate", "se"]].round(3).tolist()
+        [-0.321, 0.02]
+        """
+        return effects(self.expected, self.axes, confidence)
 
 
 def loglinear(
@@ -75,6 +96,10 @@ def loglinear(
     'G² = 19.86, df = 15, p = 0.178'
     """
     require_table(table, "loglinear")
+    if not (0 < tolerance < 1 and max_cycles >= 1):
+        raise ValueError(
+            f"tolerance must be from 0 to 1 and max_cycles be positive; got {tolerance} and {max_cycles}."
+        )
     terms = read_terms(model, table.names)
     impossible = cell_mask(table, structural_zeros)
     counts = np.where(impossible, 0.0, table.counts)

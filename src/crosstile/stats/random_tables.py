@@ -44,7 +44,7 @@ def with_margins(counts: Array, chain: Chain, draws: int, seed: int | None) -> I
 
 
 def _crossed(rows: Array, columns: Array, random: Generator) -> Array:
-    """A two-way table for each set of margins. Blocks of rows are halved, all at once, down to single rows."""
+    """A two-way table for each set of margins. Blocks of rows are halved together, down to single rows."""
     tables = np.broadcast_to(columns[..., None, :], (*rows.shape[:-1], 1, columns.shape[-1]))
     for totals in _halvings(rows):
         pairs = totals.shape[-1] // 2

@@ -33,7 +33,7 @@ def read_scores(table: Table, names: Sequence[str], scores: Scores) -> dict[str,
     """The scores of each named variable, or else the reason that it has none."""
     if not isinstance(scores, str | Mapping):
         raise TypeError(
-            f"scores must be {listing(map(repr, RULES), 'or')}, or a dict such as {{{names[0]!r}: [0, 1, 5]}}."
+            f"scores must be {listing(map(repr, RULES), 'or')}, or a dict like {{{names[0]!r}: [0, 1, 5]}}."
         )
     given = dict.fromkeys(names, scores) if isinstance(scores, str) else scores
     for name in given:
