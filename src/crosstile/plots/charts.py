@@ -1,0 +1,207 @@
+"""Parts that Altair charts share. Users' text goes in titles and labels, never in field names."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from crosstile import phrasing
+from crosstile.arrays import Array, ratio
+from crosstile.drawing import theme
+from crosstile.drawing.figure import MARGIN, Figure
+from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE
+from crosstile.drawing.svg import printable
+from crosstile.drawing.text import width_of, wrap
+from crosstile.drawing.vega import records
+
+WIDTH = 620
+ROW = 26
+"""The height of a row whose label may take two lines."""
+
+_LABEL_WIDTH = 190
+_TITLE_SIZE = 15
+_LEGEND_WIDTH = 70
+
+
+def lines(text: str, width: float, size: float = TEXT_SIZE, most: int = 2, bold: bool = True) -> list[str]:
+    """A title, broken to fit: Vega breaks none itself."""
+    return list(wrap(printable(text), width, most, size, bold))
+
+
+def label_lookup(names: Sequence[str], width: float = _LABEL_WIDTH, most: int = 2) -> str:
+    """A `labelExpr` that writes a position as its name, so that equal or odd names do no harm."""
+    return f"{json.dumps([lines(name, width, SMALL_TEXT, most, False) for name in names])}[datum.value]"
+
+
+def label_room(names: Sequence[str]) -> float:
+    """The width that `named_axis` takes at the left."""
+    return min(max((width_of(name, SMALL_TEXT) for name in names), default=0), _LABEL_WIDTH) + 8
+
+
+def named_axis(names: Sequence[str], title: str = "", *, labels: bool = True) -> alt.Y:
+    """Rows from top to bottom, for a field `row` of positions in `names`."""
+    lookup = label_lookup(names)
+    axis = alt.Axis(
+        title=lines(title, max(len(names) * ROW, 140)) if title else None,
+        labelExpr=lookup,
+        labelLineHeight=SMALL_TEXT + 1,
+        labelOffset=alt.ExprRef(f"-6 * (length({lookup}) - 1)"),
+        labelPadding=6,
+        labels=labels,
+        ticks=False,
+        domain=False,
+    )
+    return alt.Y("row:O", axis=axis, scale=alt.Scale(domain=list(range(len(names)))))
+
+
+def column_axis(names: Sequence[str], title: str, width: float) -> alt.X:
+    """Columns from left to right, for a field `column` of positions. Names that cannot lie flat slant."""
+    room = width / len(names) - 6
+    flat = all("…" not in "".join(lines(name, room, SMALL_TEXT, 3, False)) for name in names)
+    axis = alt.Axis(
+        title=lines(title, width) if title else None,
+        labelExpr=label_lookup(names, room, 3) if flat else label_lookup(names, 150, 1),
+        labelAngle=0 if flat else -45 if room > 14 else -90,
+        labelOverlap=room < 6,
+        labelPadding=6,
+        ticks=False,
+        domain=False,
+    )
+    return alt.X("column:O", axis=axis, scale=alt.Scale(domain=list(range(len(names)))))
+
+
+def number_axis(title: str, length: float) -> alt.Axis:
+    return alt.Axis(title=lines(title, length) if title else None, tickCount=max(int(length // 70), 3))
+
+
+def named_colours(
+    field: str, names: Sequence[str], title: str = "", colours: Sequence[str] = (), **legend: Any
+) -> alt.Color:
+    """A colour for each position in `names`, with a legend below."""
+    palette = list(colours or map(theme.category, range(len(names))))
+    widest = min(max(width_of(name, SMALL_TEXT) for name in names), _LABEL_WIDTH)
+    style: dict[str, Any] = {"orient": "bottom", "columns": int(480 // (widest + 30)), **legend}
+    return alt.Color(
+        f"{field}:N",
+        scale=alt.Scale(domain=list(range(len(names))), range=palette),
+        legend=alt.Legend(
+            title=lines(title, 400) if title else None,
+            titleLimit=0,
+            labelExpr=label_lookup(names, most=1),
+            **style,
+        ),
+    )
+
+
+def panel(layers: Sequence[Any], width: float, height: float, title: str = "") -> Any:
+    """Layers on one plotting area of this size."""
+    # Vega-Lite would paste users' titles into an expression to describe each mark.
+    chart = alt.layer(*layers).encode(description=alt.value(""))
+    chart = chart.properties(width=max(round(width), 60), height=round(height))
+    if not title:
+        return chart
+    heading = alt.Title(lines(title, max(width, 60), most=3), fontSize=TEXT_SIZE, frame="group")
+    return chart.properties(title=heading)
+
+
+def finished(chart: Any, title: str, remarks: Sequence[str] = (), width: float = WIDTH) -> Figure:
+    """A chart as a Figure, under its title and `remarks`."""
+    room = width - 2 * MARGIN
+    subtitle = [line for remark in remarks if remark for line in lines(remark, room, SMALL_TEXT, 4, False)]
+    heading = alt.Title(
+        lines(title, room, _TITLE_SIZE), subtitle=subtitle, subtitleFontSize=SMALL_TEXT, offset=10
+    )
+    return Figure(chart.properties(title=heading), title)
+
+
+def ranked_bars(
+    names: Sequence[str],
+    values: ArrayLike,
+    axis: str,
+    *,
+    low: ArrayLike = np.nan,
+    high: ArrayLike = np.nan,
+    domain: tuple[float, float] | None = None,
+    width: float = WIDTH,
+    height: float | None = None,
+    title: str = "",
+) -> Any:
+    """A bar per name in the order given, blue above zero and orange below, with any intervals."""
+    frame = pd.DataFrame({"row": range(len(names)), "name": names, "value": values, "low": low, "high": high})
+    frame["fill"] = np.where(frame["value"] < 0, theme.NEGATIVE[7], theme.POSITIVE[7])
+    area = width - label_room(names) - 2 * MARGIN
+    scale = alt.Scale(domain=list(domain), nice=True) if domain else alt.Scale()
+    rows = alt.Chart(records(frame)).encode(y=named_axis(names))
+    bars = rows.mark_bar(height=alt.RelativeBandSize(0.7)).encode(
+        x=alt.X("value:Q", axis=number_axis(axis, area), scale=scale), fill=alt.Fill("fill:N", scale=None)
+    )
+    intervals = rows.mark_rule(color=theme.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+    zero = alt.Chart(records(pd.DataFrame({"value": [0]}))).mark_rule().encode(x="value:Q")
+    return panel([bars, zero, intervals], area, height or ROW * len(names), title)
+
+
+class Shades:
+    """Steps of colour over the range of `values`: blues, or if `signed`, orange through grey to blue."""
+
+    def __init__(self, values: ArrayLike, *, signed: bool = False, reverse: bool = False) -> None:
+        finite = np.asarray(values, float)[np.isfinite(values)]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+        colours = theme.POSITIVE
+        if signed:
+            high = max(-low, high) or 1.0
+            low, colours = -high, (*theme.NEGATIVE[::-2], theme.NEUTRAL, *theme.POSITIVE[1::2])
+        self.low, self.high = low, high if high > low else low + (abs(low) or 1) / 100
+        self.colours = colours[::-1] if reverse else colours
+
+    def of(self, values: Array) -> list[str]:
+        steps = np.nan_to_num(ratio(values - self.low, self.high - self.low)) * len(self.colours)
+        return [self.colours[i] for i in np.clip(steps, 0, len(self.colours) - 1).astype(int)]
+
+    def fill(self, field: str, title: str) -> alt.Fill:
+        """The encoding, with a legend in steps: a smooth gradient could not follow the dark theme."""
+        digits = max(int(np.ceil(-np.log10((self.high - self.low) / len(self.colours)))), 0)
+        legend = alt.Legend(
+            title=lines(title, _LEGEND_WIDTH + 10, SMALL_TEXT, 4),
+            titleFontSize=SMALL_TEXT,
+            format=f",.{digits}f",
+            gradientLength=170,
+            gradientThickness=12,
+        )
+        scale = alt.Scale(type="quantize", domain=[self.low, self.high], range=list(self.colours), zero=False)
+        return alt.Fill(f"{field}:Q", scale=scale, legend=legend)
+
+
+def heat_map(
+    values: Array,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    legend: str,
+    *,
+    row_title: str = "",
+    column_title: str = "",
+    shades: Shades | None = None,
+    write: Callable[[float], str] = phrasing.number,
+    width: float = WIDTH,
+    height: float | None = None,
+    title: str = "",
+) -> Any:
+    """A cell per value, blank where it is NaN. The values are written in, if all of them fit."""
+    shades = shades or Shades(values)
+    row, column = np.nonzero(np.isfinite(values))
+    shown = values[row, column]
+    cells = pd.DataFrame({"row": row, "column": column, "value": shown, "text": list(map(write, shown))})
+    cells["ink"] = [theme.text_on(fill) for fill in shades.of(shown)]
+    room = width - label_room(rows) - _LEGEND_WIDTH - 30 - (24 if row_title else 0)
+    area, height = max(min(room, 90 * len(columns)), 60), height or ROW * len(rows)
+    base = alt.Chart(records(cells)).encode(
+        x=column_axis(columns, column_title, area), y=named_axis(rows, row_title)
+    )
+    layers = [base.mark_rect(stroke=theme.PAPER).encode(fill=shades.fill("value", legend))]
+    widest = max((width_of(text, SMALL_TEXT) for text in cells["text"]), default=0)
+    if widest + 3 <= area / len(columns) and height / len(rows) > SMALL_TEXT:
+        layers.append(base.mark_text().encode(text="text:N", color=alt.Color("ink:N", scale=None)))
+    return panel(layers, area, height, title)
