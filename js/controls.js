@@ -1,6 +1,6 @@
 /** @import { Control, ControlSpec, Send } from "./types.js" */
 import { chips } from "./chips.js";
-import { arrange, make, setText } from "./dom.js";
+import { arrange, closest, make, setText } from "./dom.js";
 
 /** @type {(name: string, send: Send) => Control} */
 function slider(name, send) {
@@ -87,6 +87,27 @@ export class Controls {
     );
     arrange(this.minor, [...elements.filter((_, i) => specs[i].minor), ...this.extras]);
   }
+}
+
+/**
+ * Let the left and right arrows, and a presenter's remote, step through bookmarks from anywhere in `root`
+ * that has no use of its own for them.
+ * @param {HTMLElement} root
+ */
+export function stepBookmarksByKey(root) {
+  /** @param {KeyboardEvent} event */
+  const step = (event) => {
+    const input = root.querySelector("input[aria-label=Bookmark]");
+    const by = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key];
+    const taken = event.key.startsWith("Arrow") && closest(event, "input, select, .crosstile-chip");
+    if (!(input instanceof HTMLInputElement) || !by || taken) return;
+    event.preventDefault();
+    event.stopPropagation();
+    input.stepUp(by);
+    input.dispatchEvent(new Event("input"));
+  };
+  root.tabIndex = -1;
+  root.addEventListener("keydown", step, { capture: true });
 }
 
 /**

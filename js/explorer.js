@@ -1,5 +1,6 @@
+/*! Includes morphdom: MIT licence, copyright Patrick Steele-Idem. */
 /** @import { Model } from "./types.js" */
-import { Controls, copyButton } from "./controls.js";
+import { Controls, copyButton, stepBookmarksByKey } from "./controls.js";
 import { closest, make, setText } from "./dom.js";
 import { Panels } from "./panels.js";
 import { watchPointing } from "./pointing.js";
@@ -26,6 +27,7 @@ function render({ model, el }) {
   root.addEventListener("focusin", (event) =>
     closest(event, "*")?.setAttribute("data-lm-suppress-shortcuts", ""),
   );
+  stepBookmarksByKey(root);
   complaint.role = "alert";
   const release = watchPointing(panels, tooltip, (name, value) => requests.add(name, value, false));
   let settling = 0;

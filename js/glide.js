@@ -11,33 +11,43 @@ const underway = new WeakMap();
 /** @type {(outline: string) => number[]} */
 const numbersIn = (outline) => (outline.match(NUMBER) ?? []).map(Number);
 
-/**
- * Move the shapes of a new picture from where the same cells were in the old one.
- * @param {Element} old
- * @param {Link[]} oldLinks
- * @param {Element} picture
- * @param {Link[]} links
- */
-export function glide(old, oldLinks, picture, links) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  const oldGroups = old.querySelectorAll("g[data-link]");
-  const movers = [...picture.querySelectorAll("g[data-link]")].flatMap((group, i) => {
-    const link = links[Number(group.getAttribute("data-link"))];
-    const oldLink = oldLinks[Number(oldGroups[i]?.getAttribute("data-link"))];
-    if (!oldLink || Math.max(link.size, oldLink.size) > MOST_CELLS) return [];
-    const [before, trace] = [places(oldGroups[i]), link.tracer(oldLink)];
-    return [...group.children].flatMap((path) => mover(path, (key) => before.get(trace(key))) ?? []);
-  });
-  if (!movers.length) return;
+/** @type {WeakMap<Element, number>} Each panel's next step of animation. */
+const booked = new WeakMap();
 
-  const began = performance.now();
-  const step = () => {
-    if (!picture.isConnected) return;
-    const time = Math.min((performance.now() - began) / DURATION, 1);
-    for (const move of movers) move(1 - (1 - time) ** 3);
-    if (time < 1) requestAnimationFrame(step);
+/**
+ * Note where the shapes in `panel` are. The function returned moves those of the next picture from there.
+ * @param {Element} panel
+ * @param {Link[]} oldLinks
+ * @returns {(links: Link[]) => void}
+ */
+export function glideFrom(panel, oldLinks) {
+  cancelAnimationFrame(booked.get(panel) ?? 0);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return () => {};
+  /** @type {(links: Link[]) => ({group: Element, link: Link} | null)[]} */
+  const smallGroups = (links) =>
+    [...panel.querySelectorAll("g[data-link]")].map((group) => {
+      const link = links[Number(group.getAttribute("data-link"))];
+      return link.size <= MOST_CELLS ? { group, link } : null;
+    });
+  const origins = smallGroups(oldLinks).map((old) => old && { link: old.link, places: places(old.group) });
+
+  return (links) => {
+    const movers = smallGroups(links).flatMap((now, i) => {
+      const origin = origins[i];
+      if (!now || !origin) return [];
+      const trace = now.link.tracer(origin.link);
+      return [...now.group.children].flatMap(
+        (path) => mover(path, (key) => origin.places.get(trace(key))) ?? [],
+      );
+    });
+    const began = performance.now();
+    const step = () => {
+      const time = Math.min((performance.now() - began) / DURATION, 1);
+      for (const move of movers) move(1 - (1 - time) ** 3);
+      if (time < 1) booked.set(panel, requestAnimationFrame(step));
+    };
+    if (movers.length) booked.set(panel, requestAnimationFrame(step));
   };
-  requestAnimationFrame(step);
 }
 
 /** @param {Element} group */
@@ -45,6 +55,7 @@ function places(group) {
   const numbers = new Map();
   for (const path of group.children) {
     const moving = underway.get(path);
+    underway.delete(path);
     shapesOf(path).forEach(([key, outline], i) => {
       numbers.set(key, moving?.[i] ?? numbersIn(outline));
     });

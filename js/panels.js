@@ -1,8 +1,9 @@
 /** @import { Cell, Frame } from "./types.js" */
+import morphdom from "morphdom";
 import { arrange, make, setText } from "./dom.js";
-import { glide } from "./glide.js";
+import { glideFrom } from "./glide.js";
 import { Link } from "./links.js";
-import { shapesOf } from "./shapes.js";
+import { forgetShapes, shapesOf } from "./shapes.js";
 
 /** The pictures and tables of a frame, and the lighting of cells across them. */
 export class Panels {
@@ -16,18 +17,18 @@ export class Panels {
   show(frame) {
     const links = frame.links.map((spec) => new Link(spec, frame.context));
     const shown = new Map();
+    this.mark([], "selected");
     for (const { name, title, share, html } of frame.panels) {
       const panel = this.shown.get(name) ?? emptyPanel(name);
       shown.set(name, panel);
       panel.section.style.width = `${share * 100}%`;
       setText(panel.title, title);
       if (panel.html === html) continue;
-      const old = panel.body.querySelector(":scope > svg");
-      const focused = [...panel.body.querySelectorAll("[data-action]")].findIndex((e) => e.matches(":focus"));
-      panel.body.innerHTML = panel.html = html;
-      /** @type {NodeListOf<HTMLElement>} */ (panel.body.querySelectorAll("[data-action]"))[focused]?.focus();
+      const glideTo = glideFrom(panel.body, this.links);
+      panel.html = html;
+      patch(panel.body, html);
+      glideTo(links);
       const picture = panel.body.querySelector(":scope > svg");
-      if (old && picture) glide(old, this.links, picture, links);
       if (picture?.querySelector("[data-link]")) {
         Object.assign(panel.body, { tabIndex: 0, role: "application" });
         panel.body.ariaLabel = `${picture.ariaLabel}. Arrow keys visit the cells, and Enter selects.`;
@@ -71,6 +72,24 @@ export class Panels {
       if (group instanceof SVGElement) outline(group, wanted, name);
     }
   }
+}
+
+/**
+ * Change only what differs: that is quicker to paint, and keeps focus, typing and scrolling.
+ * @type {(body: HTMLElement, html: string) => void}
+ */
+function patch(body, html) {
+  const wanted = document.createElement("div");
+  wanted.innerHTML = html;
+  morphdom(body, wanted, {
+    childrenOnly: true,
+    getNodeKey: () => undefined,
+    onBeforeElUpdated(old, next) {
+      if (old.isEqualNode(next) || (old instanceof HTMLInputElement && old.matches(":focus"))) return false;
+      forgetShapes(old);
+      return true;
+    },
+  });
 }
 
 /** @param {string} name */

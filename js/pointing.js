@@ -33,7 +33,7 @@ export function watchPointing(panels, tooltip, send) {
     else tooltip.hide();
   }
 
-  /** @type {(event: MouseEvent) => Target | null} */
+  /** @type {(event: Event) => Target | null} */
   function under(event) {
     const found = closest(event, "[data-keys], [data-key], [data-cells]");
     if (!found) return null;
@@ -41,7 +41,7 @@ export function watchPointing(panels, tooltip, send) {
     if (cells) return { cells: JSON.parse(cells) };
     return targetOf(
       panels.linkOf(found),
-      found instanceof SVGPathElement ? keyAt(found, event) : Number(key),
+      found instanceof SVGPathElement && event instanceof MouseEvent ? keyAt(found, event) : Number(key),
     );
   }
 
@@ -49,6 +49,7 @@ export function watchPointing(panels, tooltip, send) {
   function activate(event, target) {
     const { action, value } = closest(event, "[data-action]")?.dataset ?? {};
     const add = event.shiftKey || event.ctrlKey || event.metaKey;
+    if (closest(event, "input")) return;
     if (action) send(action, Number(value));
     else if (target || (!add && closest(event, "svg"))) send("select", { cells: target?.cells ?? [], add });
   }
@@ -71,6 +72,12 @@ export function watchPointing(panels, tooltip, send) {
     point(under(event));
     if (current) tooltip.moveTo(event.clientX, event.clientY);
   };
+  element.onchange = (event) => {
+    const field = event.target;
+    const target = under(event);
+    if (field instanceof HTMLInputElement && target)
+      send("count", { cell: target.cells[0], count: field.value ? field.valueAsNumber : "" });
+  };
   element.onpointerleave = () => point(null);
   element.onclick = (event) => activate(event, under(event));
   element.addEventListener("focusout", () => {
@@ -78,6 +85,7 @@ export function watchPointing(panels, tooltip, send) {
     point(null);
   });
   element.onkeydown = (event) => {
+    if (closest(event, "input")) return;
     const plot = closest(event, "[role=application]");
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     if (step && plot) visit(plot, step);

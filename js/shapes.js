@@ -17,6 +17,11 @@ export function shapesOf(path) {
   return shapes;
 }
 
+/** @param {Element} path A path that is being redrawn. */
+export function forgetShapes(path) {
+  parsed.delete(path);
+}
+
 /** @type {CanvasRenderingContext2D | null} */
 let probe = null;
 

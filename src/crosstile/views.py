@@ -30,6 +30,8 @@ class Reported:
     """An object that shows itself, as text and as HTML, through its report."""
 
     _report: ClassVar[View]
+    to_markdown = View("reports.export:to_markdown")
+    to_latex = View("reports.export:to_latex")
 
     def __repr__(self) -> str:
         return str(self._report().text())

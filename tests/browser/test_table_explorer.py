@@ -138,7 +138,7 @@ def test_tiles_glide_unless_motion_is_reduced(notebook, motion):
     final = re.search(' d="(.*?)"', notebook.python("w._frame['panels'][0]['html']"))[1]
     notebook.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     expect(root.locator('[data-plot="mosaic"] path').first).to_have_attribute("d", final)
-    assert bool(root.evaluate("root => root.steps")) == (motion != "reduce")
+    assert (root.evaluate("root => root.steps") > 1) == (motion != "reduce")
 
 
 def test_copy_code(notebook):

@@ -63,3 +63,15 @@ def test_every_report_escapes_text_and_states_what_was_left_out(show):
 
 def test_a_fit_too_large_to_draw_still_reports():
     assert "No picture" in ct.chisq(make_table(np.ones((300, 100))))._repr_html_()
+
+
+def test_exports_are_whole_and_escaped():
+    table = ct.Table([[5, 1], [2, 6]], {"Pay_band": ["$1|2", "50% & up"], "y": ["a", "b"]})
+    assert table.to_markdown().splitlines()[:3] == [
+        r"| Pay\_band | y: a | y: b | Total |",
+        "| :-- | --: | --: | --: |",
+        r"| \$1\|2 | 5 | 1 | 6 |",
+    ]
+    assert r"50\% \& up & 2 & 6 & 8 \\" in table.to_latex()
+    assert "X$^2$" in ct.chisq(table).to_latex()
+    assert "| a199 | 1 | 1 | 2 |" in make_table(np.ones((200, 2))).to_markdown()

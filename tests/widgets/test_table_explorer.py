@@ -8,6 +8,7 @@ import pytest
 import traitlets
 
 import crosstile as ct
+from crosstile.drawing.theme import BLUE
 from crosstile.widgets.pivots import nth_order, order_number
 from crosstile.widgets.table_panels import DISPLAYS
 from tests.support import HOSTILE, make_table
@@ -164,18 +165,57 @@ def test_a_fit_explores_its_own_model():
     assert eval(w.code, {"ct": ct}).fit.df == 5
 
 
-def test_any_views_can_be_shown_and_are_linked(w):
-    move(w, "Views", list(range(len(DISPLAYS))))
+def test_any_displays_can_be_shown_and_are_linked(w):
+    move(w, "Displays", list(range(len(DISPLAYS))))
     assert all('data-link="0"' in panels(w)[view] for view in DISPLAYS)
-    w.views = []
+    w.displays = []
     assert set(panels(w)) == {"legend", "result"}
 
 
 def test_a_click_on_the_graph_adds_or_drops_a_term(w):
-    w.views = ["graph"]
+    w.displays = ["graph"]
     move(w, "term", 1)
     move(w, "term", 2)
     assert (w.model, round(w.fit.g2, 2)) == ("[Admit Dept][Gender Dept]", 21.74)
     assert "Drop the term Admit × Dept" in shown_text(w)
     move(w, "term", 1)
     assert w.fit.model == "[Admit][Gender Dept]"
+
+
+def test_hiding_leaves_no_colour_test_or_residual_on_the_page(w):
+    move(w, "Hide result", None)
+    assert (
+        "G²" not in shown_text(w) and BLUE not in panels(w)["mosaic"] and not w._frame["links"][0]["values"]
+    )
+    move(w, "Hide result", None)
+    assert "G²" in shown_text(w) and BLUE in panels(w)["mosaic"]
+
+
+def test_bookmarks(w):
+    w.bookmark("Pooled", order=["Gender", "Admit"])
+    w.bookmark("Department B", stratum="B")
+    assert w.stratum is None and w.bookmarks == ["Pooled", "Department B"]
+    w.presenting = True
+    move(w, "Bookmark", 1)
+    assert (w.stratum, w.presenting) == ("B", True)
+    w.go_to("Pooled")
+    assert (w.stratum, w.order) == (None, ["Gender", "Admit"])
+
+
+def test_edited_counts_move_the_test_and_leave_the_original():
+    table = ct.datasets.ucb_admissions()
+    w = table.explore(order=["Gender", "Admit"])
+    move(w, "count", {"cell": {"Gender": "Female", "Admit": "Admitted"}, "count": 1025})
+    assert w.table.counts.tolist() == [[1198, 1493], [1025, 1278]] and w.fit.pvalue > 0.9
+    assert table.total == 4526 and "What if" in shown_text(w)
+    assert eval(w.code, {"ct": ct}).table == w.table
+    move(w, "count", {"cell": {"Gender": "Male", "Admit": "Admitted"}, "count": -1})
+    assert "zero or more" in w._frame["complaint"]
+    move(w, "Undo edits", None)
+    assert w.table.total == 4526
+
+
+def test_a_handout_that_would_be_too_large_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="fewer variables"):
+        make_table(np.ones([2] * 7)).explore().save(tmp_path / "handout.html")
+    assert not list(tmp_path.iterdir())

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -66,6 +67,16 @@ class Figure:
             if isinstance(self.picture, Scene)
             else self._svg
         )
+
+    def without(self, name: str) -> "Figure":
+        """A copy that lacks the marks of this name."""
+        if not isinstance(self.picture, Scene):
+            return self
+        other = Figure(None, self.description)
+        other.picture = replace(
+            self.picture, marks=[mark for mark in self.picture.marks if mark.name != name]
+        )
+        return other
 
     def to_altair(self) -> Any:
         """The picture as an Altair chart, to layer or concatenate with others."""

@@ -14,6 +14,9 @@ from crosstile.drawing.theme import INK
 TEXT_SIZE = 13
 SMALL_TEXT = 12
 
+ROWS = "rows"
+"""The name for a mark that shows single rows of the data, which handouts leave out."""
+
 Anchor = Literal["start", "middle", "end"]
 
 
@@ -157,9 +160,10 @@ def points(
     shape: str = "circle",
     link: Link | None = None,
     keys: Array | None = None,
+    name: str = "",
 ) -> Points:
     across, down = _columns(x, y)
-    return Points(across, down, paint, radius, shape, link=link, keys=keys)
+    return Points(across, down, paint, radius, shape, link=link, keys=keys, name=name)
 
 
 def paths(

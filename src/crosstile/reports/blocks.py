@@ -56,18 +56,29 @@ class Grid:
     lights: Sequence[Sequence[Mapping[str, str]]] = ()
     action: str = ""
     omitted: int = 0
+    unshortened: Callable[[], "Grid"] | None = None
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, columns: Mapping[str, tuple[str, Callable[[Any], str]]]) -> Self:
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        columns: Mapping[str, tuple[str, Callable[[Any], str]]],
+        most: int = MOST_ROWS,
+    ) -> Self:
         """The start of a frame: its index, then `columns`, each given with its heading and its format."""
-        shown = frame.head(MOST_ROWS)
+        shown = frame.head(most)
         index = shown.index.to_frame(index=False)
         parts = [[label(level) for level in index.iloc[:, i]] for i in range(index.shape[1])]
         parts += [[write(value) for value in shown[name]] for name, (_, write) in columns.items()]
         header = [str(name or "") for name in shown.index.names] + [
             heading for heading, _ in columns.values()
         ]
-        return cls(header, list(zip(*parts, strict=True)), index.shape[1], omitted=len(frame) - len(shown))
+        rows, everything = list(zip(*parts, strict=True)), lambda: cls.of(frame, columns, len(frame))
+        return cls(header, rows, index.shape[1], omitted=len(frame) - len(shown), unshortened=everything)
+
+    def whole(self) -> "Grid":
+        """With every row, for export."""
+        return self.unshortened() if self.unshortened else self
 
     def html(self, markup: Markup) -> str:
         heads = [

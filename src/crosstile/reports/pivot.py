@@ -7,11 +7,12 @@ from itertools import groupby, islice, product
 
 import numpy as np
 
+from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.drawing.marks import Link
-from crosstile.drawing.svg import link_attribute
+from crosstile.drawing.svg import escape, link_attribute
 from crosstile.phrasing import counted, listing
-from crosstile.reports.blocks import MOST_ROWS, Text, aligned, notes
+from crosstile.reports.blocks import MOST_ROWS, Grid, Text, aligned, notes
 from crosstile.reports.markup import Markup
 from crosstile.tables.cells import Cells
 
@@ -66,10 +67,11 @@ class Pivot:
         columns: Sequence[str] | None = None,
         link: Link | None = None,
         most: tuple[int, int] = (MOST_ROWS, MOST_COLUMNS),
+        editable: bool = False,
     ) -> None:
         rows, columns = cells.split_axes(rows, columns)
         self.rows, self.columns = _Side(cells, rows, most[0]), _Side(cells, columns, most[1])
-        self.layers, self.link = layers, link
+        self.cells, self.layers, self.link, self.editable = cells, layers, link, editable
         self.keys = self.rows.offsets[:, None] + self.columns.offsets
         self.total_column = layers[0].totals and bool(columns)
         self.total_row = layers[0].totals and bool(rows)
@@ -162,9 +164,10 @@ class Pivot:
                 )
             rule = "section" if i in (0, len(keys)) else "group" if depth > 1 or i in spans[0] else "row"
             for k, (layer, text) in enumerate(shown):
+                figures_here = self._fields(i) if keyed and self.editable and row_keys else text[i]
                 cells = [
                     markup.tag("td", "minor" if k else "value", figure, f' data-key="{key}"' if keyed else "")
-                    for figure, key in zip(text[i], row_keys, strict=False)
+                    for figure, key in zip(figures_here, row_keys, strict=False)
                 ]
                 cells += [
                     markup.tag("td", "minor" if k else "total", figure) for figure in text[i][len(row_keys) :]
@@ -175,7 +178,38 @@ class Pivot:
                 )
         return lines
 
+    def _fields(self, row: int) -> list[str]:
+        counts = self.layers[0].values.flat[self.keys[row]].tolist()
+        names = [escape(", ".join([*self.rows.labels[row], *labels])) for labels in self.columns.labels]
+        return [
+            f'<input type="number" min="0" step="any" value="{count:.15g}" aria-label="Count of {name}">'
+            for count, name in zip(counts, names, strict=True)
+        ]
+
     def text(self) -> str:
+        head, body, corner = self._lines()
+        return "\n".join([aligned([*head, *body], corner), *(note.text() for note in self._notes())])
+
+    def whole(self) -> Grid:
+        """With every row and column, under a header of one line, for export."""
+        if self.cells.size > limits.EXPORT_CELLS:
+            raise ValueError(
+                f"This table has {self.cells.size:,} cells, and a document takes {limits.EXPORT_CELLS:,}. "
+                "Shrink it with .margin() or .select(), or save .to_frame() as data."
+            )
+        full = Pivot(
+            self.cells, self.layers, self.rows.names, self.columns.names, most=(self.cells.size,) * 2
+        )
+        head, body, corner = full._lines()
+        columns = [
+            ", ".join(f"{name}: {label}" for name, label in zip(full.columns.names, labels, strict=True))
+            for labels in full.columns.labels
+        ]
+        names = [name or self.layers[0].name for name in columns] + ["Total"] * full.total_column
+        return Grid([*head[-1][:corner], *names], body, corner)
+
+    def _lines(self) -> tuple[list[list[str]], list[list[str]], int]:
+        """The header and the body as rows of text, and how many columns hold labels."""
         rows, columns, several = self.rows, self.columns, len(self.layers) > 1
         corner, total = max(len(rows.names), 1) + several, [""] * self.total_column
         lines = []
@@ -186,6 +220,7 @@ class Pivot:
             lines.append([*[""] * (corner - 1), name, *labels, *(["Total"] if last and total else total)])
         over = [""] * len(columns.labels) if columns.names else [self.layers[0].name]
         lines.append([*rows.names, *[""] * (corner - len(rows.names)), *over, *total])
+        body = []
         starts_at = [rows.spans(level) for level in range(len(rows.names))]
         heads = [
             [at[level] if i in span else "" for level, span in enumerate(starts_at)]
@@ -196,5 +231,5 @@ class Pivot:
             for k, (layer, text) in enumerate(zip(self.layers, figures, strict=True)):
                 if any(text[i]):
                     stub = [*([] if k else head), *[""] * corner][: corner - several]
-                    lines.append([*stub, *[layer.name] * several, *text[i]])
-        return "\n".join([aligned(lines, corner), *(note.text() for note in self._notes())])
+                    body.append([*stub, *[layer.name] * several, *text[i]])
+        return lines, body, corner

@@ -14,9 +14,10 @@ from crosstile.tables.encoding import MISSING_RULES
 from crosstile.tables.engines import count_in_engine
 from crosstile.tables.frames import Frame, is_lazy
 from crosstile.tables.layout import holds_counts, is_wide
-from crosstile.tables.memory import count_frame
+from crosstile.tables.memory import read_frame
 from crosstile.tables.request import Request
 from crosstile.tables.table import Table
+from crosstile.tables.tally import tally
 from crosstile.tables.weights import weights_name
 from crosstile.tables.wide import count_series, count_sheet
 
@@ -59,9 +60,7 @@ def table(
     >>> ct.table(pd.crosstab(df.Sex, df.Treatment, margins=True)).total
     84
     """
-    require_choice("rule for missing values", missing, MISSING_RULES)
-    checked_bins = {name: read_bins(name, wanted) for name, wanted in by_variable(bins, {}).items()}
-    request = Request(_column_names(names), weights, missing, checked_bins)
+    request = read_request(names, weights, missing, bins)
     if request.weighted and (wide or isinstance(data, Table)):
         raise ValueError("These data are counts already, so they take no weights. Leave out weights=.")
     if isinstance(data, Table):
@@ -81,7 +80,15 @@ def table(
         )
     if _groups_faster_itself(frame, request):
         return count_in_engine(frame.native, request)
-    return count_frame(frame, request)
+    return tally(*read_frame(frame, request))
+
+
+def read_request(
+    names: tuple[Any, ...], weights: Any, missing: str, bins: Mapping[str, Bins] | None
+) -> Request:
+    require_choice("rule for missing values", missing, MISSING_RULES)
+    checked_bins = {name: read_bins(name, wanted) for name, wanted in by_variable(bins, {}).items()}
+    return Request(_column_names(names), weights, missing, checked_bins)
 
 
 def _column_names(names: tuple[Any, ...]) -> tuple[str, ...]:

@@ -11,18 +11,20 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from crosstile import limits
 from crosstile.tables.binning import Edges
 from crosstile.tables.frames import Frame
-from crosstile.tables.memory import count_rows, is_text_type
+from crosstile.tables.memory import is_text_type, read_rows
 from crosstile.tables.request import NO_ROWS, Request
-from crosstile.tables.size import TABLE_LEVELS, require_countable
+from crosstile.tables.size import require_countable
 from crosstile.tables.table import Table
+from crosstile.tables.tally import tally
 from crosstile.tables.totals import OTHER, TOTAL_WORDS
 from crosstile.tables.weights import require_frequencies, weights_name
 
 Lazy = nw.LazyFrame[Any]
 
-_GLANCE = 2 * TABLE_LEVELS
+_GLANCE = 2 * limits.TABLE_LEVELS
 
 
 def count_in_engine(data: Any, request: Request) -> Table:
@@ -66,7 +68,7 @@ def count_in_engine(data: Any, request: Request) -> Table:
             columns[name] = pd.Categorical(found.to_list(), dtype=declared[name])
         else:
             columns[name] = found.to_list() if schema[name] == nw.Categorical else found.to_native()
-    return count_rows(Frame(columns), names, _checked_weights(groups, weights), others, request)
+    return tally(*read_rows(Frame(columns), names, _checked_weights(groups, weights), others, request))
 
 
 def _renamed(rows: Lazy, aliases: dict[str, str]) -> Lazy:
@@ -122,8 +124,8 @@ def _collect_groups(rows: Lazy, keys: list[str], counted: dict[str, str]) -> "nw
         weight = nw.col("weight")
         sums |= {"sum": weight.sum(), "least": weight.min(), "known": weight.count()}
     query = rows.group_by(keys).agg(**sums)
-    groups = _collect(query.head(TABLE_LEVELS + 1))
-    if len(groups) > TABLE_LEVELS:
+    groups = _collect(query.head(limits.TABLE_LEVELS + 1))
+    if len(groups) > limits.TABLE_LEVELS:
         _require_few_levels(query, counted)
         groups = _collect(query)
     if not len(groups):

@@ -1,26 +1,34 @@
 """Counting rows that are in memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import narwhals as nw
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.tables.binning import choose_edges, cut
+from crosstile.tables.binning import Edges, choose_edges, cut
 from crosstile.tables.encoding import Encoded, encode
 from crosstile.tables.frames import Column, Frame, as_pandas, reads_as_numbers
 from crosstile.tables.request import NO_ROWS, Request
-from crosstile.tables.table import Table
-from crosstile.tables.tally import tally
 from crosstile.tables.totals import total_marks
 from crosstile.tables.weights import read_weights
 
 _WORTH_THREADS = 200_000
 
 
-def count_frame(frame: Frame, request: Request) -> Table:
+class Rows(NamedTuple):
+    """Rows ready to count: the arguments of `tally`."""
+
+    columns: list[Encoded]
+    weights: Array | None
+    missing: str
+    edges: Mapping[str, Edges]
+    marks: list[Encoded] | None
+
+
+def read_frame(frame: Frame, request: Request) -> Rows:
     names = request.columns(
         frame.names, lambda name: reads_as_numbers(as_pandas(frame[name]).iloc[:1000]), frame.index_names
     )
@@ -28,13 +36,13 @@ def count_frame(frame: Frame, request: Request) -> Table:
         raise ValueError(NO_ROWS)
     weights = read_weights(frame, request.weights)
     others = [name for name in frame.names + frame.index_names if name not in names]
-    return count_rows(frame, names, weights, others, request)
+    return read_rows(frame, names, weights, others, request)
 
 
-def count_rows(
+def read_rows(
     frame: Frame, names: tuple[str, ...], weights: Array | None, others: Iterable[str], request: Request
-) -> Table:
-    """Count by `names`. In frequency form, the `others` are searched for words that mark totals."""
+) -> Rows:
+    """Encode `names`. In frequency form, the `others` are searched for words that mark totals."""
     measured = {name: frame.numbers(name) for name in request.bins}
     edges = {name: choose_edges(name, bins, measured[name], weights) for name, bins in request.bins.items()}
 
@@ -52,7 +60,7 @@ def count_rows(
         unique = (name for name in others if frame.names.count(name) <= 1)
         found = (total_marks(frame[name], name) for name in unique if _holds_text(frame[name]))
         marks = [column for column in found if column is not None]
-    return tally(columns, weights, request.missing, edges, marks)
+    return Rows(columns, weights, request.missing, edges, marks)
 
 
 def _holds_text(column: Column) -> bool:

@@ -6,18 +6,16 @@ from collections.abc import Mapping
 from crosstile import limits
 from crosstile.phrasing import count
 
-TABLE_LEVELS = 100_000
-
 _ADVICE = "If it is an ID, leave it out. If it is a measurement, group it with bins={{{name!r}: [edges]}}."
 
 
 def require_countable(sizes: Mapping[str, int]) -> None:
     """Stop if columns with at least these numbers of distinct values are too many to count."""
     for name, size in sizes.items():
-        if size > TABLE_LEVELS:
+        if size > limits.TABLE_LEVELS:
             raise ValueError(
                 f"{name!r} has at least {count(size)} levels, and the limit is "
-                f"{count(TABLE_LEVELS)}. {_ADVICE.format(name=name)}"
+                f"{count(limits.TABLE_LEVELS)}. {_ADVICE.format(name=name)}"
             )
     require_cells(sizes)
 

@@ -30,24 +30,8 @@ def tally(
     `marks` is None if the rows are cases. If they are frequencies, some may be totals, and `marks`
     holds any further columns that could say so.
     """
-    dropped: list[tuple[str, Level]] = []
-    remarks: tuple[str, ...] = ()
-    if marks is not None and weights is not None:
-        everything = columns + marks
-        if found := find_totals(everything, weights):
-            dropped = [(everything[at].variable.name, everything[at].variable.levels[i]) for at, i in found]
-            everything, weights = without_totals(everything, weights, found)
-        columns = everything[: len(columns)]
-        remarks = totals_notes(dropped, [column.variable for column in everything])
-    if missing == "level":
-        columns = [with_missing_level(column) for column in columns]
+    columns, weights, dropped, remarks = countable(columns, weights, missing, marks)
     variables = [column.variable for column in columns]
-    for variable in variables:
-        if not variable.levels:
-            raise ValueError(
-                f"Every value of {variable.name!r} is missing, so there is nothing to count. "
-                "Leave it out, or pass missing='level'."
-            )
     require_cells({variable.name: len(variable) for variable in variables})
     shape = tuple(map(len, variables))
     sums = _add_rows([column.codes for column in columns], shape, weights)
@@ -60,6 +44,30 @@ def tally(
         _remarks=remarks,
         _origin=(Recipe(sources, tuple(dropped)),),
     )
+
+
+def countable(
+    columns: list[Encoded], weights: Array | None, missing: str, marks: list[Encoded] | None
+) -> tuple[list[Encoded], Array | None, list[tuple[str, Level]], tuple[str, ...]]:
+    """The columns and weights with totals taken out and `missing` applied, the totals, and notes on them."""
+    dropped: list[tuple[str, Level]] = []
+    remarks: tuple[str, ...] = ()
+    if marks is not None and weights is not None:
+        everything = columns + marks
+        if found := find_totals(everything, weights):
+            dropped = [(everything[at].variable.name, everything[at].variable.levels[i]) for at, i in found]
+            everything, weights = without_totals(everything, weights, found)
+        columns = everything[: len(columns)]
+        remarks = totals_notes(dropped, [column.variable for column in everything])
+    if missing == "level":
+        columns = [with_missing_level(column) for column in columns]
+    for _, variable in columns:
+        if not variable.levels:
+            raise ValueError(
+                f"Every value of {variable.name!r} is missing, so there is nothing to count. "
+                "Leave it out, or pass missing='level'."
+            )
+    return columns, weights, dropped, remarks
 
 
 def _add_rows(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -> Array:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, fields, replace
 from importlib.resources import files
+from os import PathLike
+from pathlib import Path
 from threading import RLock
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
@@ -19,18 +21,21 @@ from crosstile.reports.markup import NO_MATHS, style_sheet
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets import code
-from crosstile.widgets.controls import Changes, Control, action, button
+from crosstile.widgets.controls import Changes, Control, action, button, stepper
+from crosstile.widgets.handout import handout
 from crosstile.widgets.panels import Page, link_to_json, reason_panel
 from crosstile.widgets.selection import cell_labels, checked_selection, toggled
 
 _STATIC = files("crosstile") / "static"
 _FIRST_WIDTH = 900
+_HANDOUT_WIDTH = 1090
 
 
 @dataclass(frozen=True, kw_only=True)
 class State:
     selection: list[dict[str, Level]] = field(default_factory=list)
     presenting: bool = False
+    hidden: bool = False
 
 
 S = TypeVar("S", bound=State)
@@ -68,6 +73,8 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         self._width, self._answered, self._revision, self._displayed = _FIRST_WIDTH, 0, 0, False
         # JupyterLab delivers the page's requests on another thread than the one that runs cells.
         self._lock = RLock()
+        self._bookmarks: dict[str, S] = {}
+        self._bookmark = ""
         self._still_id = f"crosstile-{uuid4().hex}"
         super().__init__(_frame=self._draw(self._state))
         self.add_traits(**{entry.name: _StateField() for entry in fields(start)})
@@ -107,6 +114,53 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         """The rows of `frame`, the data that were counted, that lie in the selected cells."""
         return self._selectable.rows(frame, self._state.selection)
 
+    def bookmark(self, name: str, **changes: Any) -> None:
+        """Name the current view, or what `changes` would make of it. Arrow keys step through bookmarks."""
+        with self._lock:
+            self._bookmarks[str(name)] = self._changed(self._state, changes)
+            self._commit(self._state)
+
+    @property
+    def bookmarks(self) -> list[str]:
+        return list(self._bookmarks)
+
+    def go_to(self, name: str) -> None:
+        """Show a bookmarked view."""
+        require_choice("bookmark", name, self._bookmarks)
+        self.update(**self._visit(name))
+
+    def save(self, path: str | PathLike[str], title: str = "Explorer") -> None:
+        """Write one HTML file that needs no kernel and no network, in which the main sliders still work."""
+        file = Path(path).expanduser()
+        require_choice("file type", file.suffix.lower(), [".html", ".htm"])
+
+        def sliders(state: S) -> list[Control]:
+            return [
+                control for control in self._controls(state) if control.kind == "slider" and not control.minor
+            ]
+
+        def draw(state: S) -> dict[str, Any]:
+            page = self._page_or_reason(state, _HANDOUT_WIDTH)
+            return self._as_frame(state, page.without_rows(), sliders(state))
+
+        with self._lock:
+            file.write_text(handout(self._state, sliders, self._changed, draw, title, self._css), "utf-8")
+
+    def _visit(self, name: str) -> Changes:
+        self._bookmark = name
+        return {**vars(self._bookmarks[name]), "presenting": self._state.presenting}
+
+    def _bookmark_slider(self, state: S) -> list[Control]:
+        names = self.bookmarks
+        showing = [
+            name for name in names if replace(self._bookmarks[name], presenting=state.presenting) == state
+        ]
+        if not names:
+            return []
+        current = self._bookmark if self._bookmark in (showing or names) else [*showing, *names][0]
+        text = f"{names.index(current) + 1} of {len(names)}: {current}{'' if showing else ' (changed)'}"
+        return [stepper("Bookmark", names.index(current), len(names), text, lambda i: self._visit(names[i]))]
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell for the live view>"
 
@@ -125,7 +179,8 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
             require_choice("setting", name, vars(before))
         changes = deepcopy({name: _as_python(value) for name, value in changes.items()})
         state = replace(before, **changes)
-        require_choice("value for presenting", state.presenting, [True, False])
+        for switch in (entry.name for entry in fields(state) if entry.type is bool):
+            require_choice(f"value for {switch}", getattr(state, switch), [True, False])
         if "selection" in changes:
             state = replace(state, selection=checked_selection(self._selectable, state.selection))
         return self._checked(state, before, changes)
@@ -135,7 +190,14 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
             return {"selection": toggled(self._selectable, state.selection, click["cells"], click["add"])}
 
         present = button("Present", {"presenting": not state.presenting}, state.presenting)
-        return [*self._controls(state), action("select", select), present]
+        hide = button("Hide result", {"hidden": not state.hidden}, state.hidden)
+        return [
+            *self._controls(state),
+            *self._bookmark_slider(state),
+            action("select", select),
+            hide,
+            present,
+        ]
 
     def _answer(self, _: object = None) -> None:
         with self._lock:
@@ -167,25 +229,31 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
                 )
 
     def _draw(self, state: S, complaint: str = "") -> dict[str, Any]:
-        try:
-            self._shown = self._page(state, self._width)
-        except ValueError as refusal:
-            self._shown = Page([reason_panel(str(refusal))])
-        links: list[Link] = []
+        self._shown = self._page_or_reason(state, self._width)
         self._revision += 1
+        frame = self._as_frame(state, self._shown, self._all_controls(state))
+        news = {"revision": self._revision, "answered": self._answered, "complaint": complaint}
+        return {**frame, **news, "code": self._code(state)}
+
+    def _page_or_reason(self, state: S, width: float) -> Page:
+        try:
+            page = self._page(state, width)
+        except ValueError as refusal:
+            return Page([reason_panel(str(refusal))])
+        return replace(page, panels=[panel.covered() for panel in page.panels]) if state.hidden else page
+
+    def _as_frame(self, state: S, page: Page, controls: Sequence[Control]) -> dict[str, Any]:
+        links: list[Link] = []
         return {
-            "revision": self._revision,
-            "answered": self._answered,
-            "controls": [
-                control.to_json() for control in self._all_controls(state) if control.kind != "action"
-            ],
-            "panels": [panel.live(links) for panel in self._shown.panels],
-            "links": [link_to_json(link) for link in links],
-            "context": dict(self._shown.context),
+            "revision": 0,
+            "answered": 0,
+            "controls": [control.to_json() for control in controls if control.kind != "action"],
+            "panels": [panel.live(links) for panel in page.panels],
+            "links": [link_to_json(link, with_values=not state.hidden) for link in links],
+            "context": dict(page.context),
             "selection": [cell_labels(self._selectable, cell) for cell in state.selection],
             "presenting": state.presenting,
-            "complaint": complaint,
-            "code": self._code(state),
+            "complaint": "",
             "still": self._still_id,
         }
 

@@ -2,14 +2,14 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import MARGIN, Figure
-from crosstile.drawing.marks import Link
+from crosstile.drawing.marks import ROWS, Link
 from crosstile.reports.blocks import Block, Report, Text
 from crosstile.reports.markup import Markup
 
@@ -18,12 +18,23 @@ _NARROWEST_COLUMN = 330
 
 @dataclass(frozen=True)
 class Panel:
-    """`share` is its part of the page's width. Panels fill rows in order."""
+    """`share` is its part of the page's width. Panels fill rows in order.
+
+    An `answer` gives the result away, so it is covered while the class guesses.
+    """
 
     name: str
     content: Figure | Block
     share: float = 1
     title: str = ""
+    answer: bool = False
+
+    def covered(self) -> "Panel":
+        return (
+            Panel(self.name, Text("Hidden: guess first.", "note"), self.share, self.title)
+            if self.answer
+            else self
+        )
 
     def live(self, links: list[Link]) -> dict[str, Any]:
         content = self.content
@@ -45,6 +56,14 @@ class Page:
     panels: Sequence[Panel]
     context: Mapping[str, str] = field(default_factory=dict)
 
+    def without_rows(self) -> "Page":
+        """For a file that leaves the notebook: without the marks that show single rows of the data."""
+
+        def cleared(content: Figure | Block) -> Figure | Block:
+            return content.without(ROWS) if isinstance(content, Figure) else content
+
+        return replace(self, panels=[replace(panel, content=cleared(panel.content)) for panel in self.panels])
+
 
 def reason_panel(reason: str) -> Panel:
     return Panel("reason", Text(reason))
@@ -60,7 +79,7 @@ def room(width: float, share: float, height: float) -> Size:
     return Size(width * share - 2 * MARGIN - 8, height)
 
 
-def link_to_json(link: Link) -> dict[str, Any]:
+def link_to_json(link: Link, with_values: bool) -> dict[str, Any]:
     # Bytes, unlike JSON numbers, carry NaN, and cost no time per cell.
     values = {
         name: b64encode(np.asarray(v, dtype="<f8").tobytes()).decode() for name, v in link.values.items()
@@ -68,5 +87,5 @@ def link_to_json(link: Link) -> dict[str, Any]:
     return {
         "names": list(link.labels),
         "labels": [list(labels) for labels in link.labels.values()],
-        "values": values,
+        "values": values if with_values else {},
     }

@@ -14,6 +14,10 @@ def checked_cell(table: Table, cell: Mapping[str, Level]) -> Cell:
     return {name: (v := table.variable(name)).levels[v.index(level)] for name, level in cell.items()}
 
 
+def labelled_cell(table: Table, labels: Mapping[str, str]) -> Cell:
+    return {name: (v := table.variable(name)).levels[v.labels.index(label)] for name, label in labels.items()}
+
+
 def cell_labels(table: Table, cell: Cell) -> dict[str, str]:
     return {name: (v := table.variable(name)).labels[v.index(level)] for name, level in cell.items()}
 
@@ -30,7 +34,7 @@ def toggled(
 ) -> list[Cell]:
     """The selection after a click on some cells: they replace or join it, or else leave it."""
     cells = [
-        {name: (v := table.variable(name)).levels[v.labels.index(label)] for name, label in cell.items()}
+        labelled_cell(table, cell)
         for cell in clicked
         if all(name in table.names and label in table.variable(name).labels for name, label in cell.items())
     ]

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from crosstile import limits
 from crosstile.phrasing import counted, percent, require_choice
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
@@ -27,40 +28,31 @@ from crosstile.stats.terms import (
 )
 from crosstile.tables.table import Table
 from crosstile.widgets import code
-from crosstile.widgets.controls import Changes, Control, action, checked_list, chips, chooser, slider, stepper
+from crosstile.widgets.controls import (
+    Changes,
+    Control,
+    action,
+    button,
+    checked_list,
+    chips,
+    chooser,
+    slider,
+    stepper,
+)
+from crosstile.widgets.edits import checked_edits, edited
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page
 from crosstile.widgets.pivots import nth_order, order_number
+from crosstile.widgets.selection import labelled_cell
 from crosstile.widgets.strata import (
-    StratifiedState,
     by_chooser,
     checked_stratum,
     sliced,
     stratum_context,
     stratum_slider,
 )
-from crosstile.widgets.table_panels import VIEWS, TablePanels
-
-
-@dataclass(frozen=True, kw_only=True)
-class TableState(StratifiedState):
-    order: list[str]
-    views: list[str] = field(default_factory=lambda: ["mosaic", "tile", "rootogram", "table"])
-    model: Model = "mutual"
-    residual: str = "pearson"
-    shading: str = "friendly"
-    cutoff: float = 2
-    splits: int | None = None
-    areas: str | float = "observed"
-
-    @property
-    def free(self) -> list[str]:
-        """The variables in `order` that a stratum has not fixed."""
-        return [name for name in self.order if self.stratum is None or name != self.by]
-
-    @property
-    def shown(self) -> list[str]:
-        return self.free[: self.splits]
+from crosstile.widgets.table_panels import OFFERED, TablePanels
+from crosstile.widgets.table_state import TableState
 
 
 class TableExplorer(Explorer[TableState]):
@@ -69,7 +61,7 @@ class TableExplorer(Explorer[TableState]):
     Each setting is an argument, and an attribute to read, set or `observe`:
 
     order: The variables shown; the others are summed over.
-    views: Any of "mosaic", "tile", "rootogram", "sieve", "association", "doubledecker", "bars",
+    displays: Any of "mosaic", "tile", "rootogram", "sieve", "association", "doubledecker", "bars",
         "fourfold", "distribution", "table" and "graph".
     by, stratum: The variable that the Stratum slider walks, and its level (None for all).
     model: As for `loglinear`. A name is resolved against `order`, and terms are cut to the variables shown.
@@ -77,6 +69,9 @@ class TableExplorer(Explorer[TableState]):
     splits: Show only the first so many variables, to build the picture one split at a time.
     areas: "observed", "expected", or a number from 0 (expected) to 1 (observed).
     selection: The cells selected, as a list of {variable: level}.
+    count, family: The variable whose distribution is shown (by default the first of counts), and its family.
+    editing, edits: Whether counts can be typed over, and the list of (cell, count) that has been typed.
+    hidden: Hide the shading and the result, until the class has guessed.
     presenting: Large type, for a projector.
 
     >>> import crosstile as ct
@@ -98,7 +93,7 @@ class TableExplorer(Explorer[TableState]):
     @property
     def table(self) -> Table:
         """The table as shown: sliced, summed and pivoted."""
-        return _as_shown(self._state, self._whole)
+        return _as_shown(self._state, edited(self._whole, self._state.edits))
 
     @property
     def fit(self) -> LoglinearFit | None:
@@ -120,7 +115,7 @@ class TableExplorer(Explorer[TableState]):
 
     def _fit(self, state: TableState, table: Table) -> LoglinearFit:
         terms = project(self._terms(state), table.names)
-        key = (table.names, stratum_context(state, self._whole), terms)
+        key = (table.names, stratum_context(state, self._whole), terms, state.edits)
         if self._last_fit is None or self._last_fit[0] != key:
             zeros = None
             if self._zeros is not None:
@@ -130,8 +125,13 @@ class TableExplorer(Explorer[TableState]):
 
     def _checked(self, state: TableState, before: TableState, changes: Changes) -> TableState:
         names = self._whole.names
-        order, views = checked_list("variable", state.order, names), checked_list("view", state.views, VIEWS)
-        state = checked_stratum(replace(state, order=order, views=views), before, changes, self._whole, names)
+        order, displays = (
+            checked_list("variable", state.order, names),
+            checked_list("display", state.displays, OFFERED),
+        )
+        state = checked_stratum(
+            replace(state, order=order, displays=displays), before, changes, self._whole, names
+        )
         if not state.free:
             raise ValueError(
                 "No variable would be left to show. Keep one in the order, besides the stratum's."
@@ -142,7 +142,9 @@ class TableExplorer(Explorer[TableState]):
         require_cutoff(state.cutoff)
         require_choice("number of splits", state.splits, [None, *range(1, len(names) + 1)])
         observed_share(state.areas)
-        return replace(state, splits=state.splits and int(state.splits))
+        return replace(
+            state, splits=state.splits and int(state.splits), edits=checked_edits(self._whole, state.edits)
+        )
 
     def _controls(self, state: TableState) -> Sequence[Control]:
         names, free, shown, share = self._whole.names, state.free, state.shown, observed_share(state.areas)
@@ -166,7 +168,7 @@ class TableExplorer(Explorer[TableState]):
                 lambda value: {"cutoff": value, "shading": "friendly" if by_test else state.shading},
             ),
             chips("Variables", "order", state.order, names, minor=True),
-            chips("Views", "views", state.views, VIEWS, movable=False, minor=True),
+            chips("Displays", "displays", state.displays, OFFERED, movable=False, minor=True),
             action("term", lambda position: {"model": self._with_edge_toggled(state, position)}),
             by_chooser(state, names),
             chooser("Model", "model", model, models),
@@ -188,22 +190,45 @@ class TableExplorer(Explorer[TableState]):
                 lambda value: {"areas": blend.get(value, value)},
                 minor=True,
             ),
+            *self._edit_controls(state),
+        ]
+
+    def _edit_controls(self, state: TableState) -> list[Control]:
+        def typed(entry: dict[str, Any]) -> Changes:
+            cell = labelled_cell(self._whole, entry["cell"])
+            return {"edits": [*(edit for edit in state.edits if edit[0] != cell), (cell, entry["count"])]}
+
+        small = math.prod(len(self._whole.variable(name)) for name in state.shown) <= limits.EDITABLE_CELLS
+        displays = list(dict.fromkeys([*state.displays, "table"]))
+        switch = button("Edit counts", {"editing": not state.editing, "displays": displays}, state.editing)
+        return [
+            action("count", typed),
+            *[switch] * small,
+            *[button("Undo edits", {"edits": []})] * bool(state.edits),
         ]
 
     def _page(self, state: TableState, width: float) -> Page:
-        table, context = _as_shown(state, self._whole), stratum_context(state, self._whole)
+        table, context = (
+            _as_shown(state, edited(self._whole, state.edits)),
+            stratum_context(state, self._whole),
+        )
         where = "".join(f"{name} = {label}" for name, label in context.items())
         if not table.counts.any():
             raise ValueError(f"There are no cases with {where}. Move on to another stratum.")
         require_drawable(table, "Switch off a variable, choose a stratum")
         fit = self._fit(state, table)
-        hidden = state.shading not in (*SCHEMES, *table.names)
-        shaded = Shaded(fit, state.residual, "none" if hidden else state.shading, state.cutoff)
+        absent = state.shading not in (*SCHEMES, *table.names)
+        scheme = "none" if absent or (state.hidden and state.shading in SCHEMES) else state.shading
+        shaded = Shaded(fit, state.residual, scheme, state.cutoff)
         summed = [name for name in self._whole.names if name not in (*table.names, *context)]
         scope = [counted(table.total, "case") + (f" with {where}" if where else "")]
         scope += [f"summed over {', '.join(summed)}"] * bool(summed)
-        remarks = [f"{', '.join(scope)}.", f"{state.shading} is not shown, so it colours nothing." * hidden]
-        return Page(TablePanels(fit, shaded, state.areas).page(state.views, remarks, width), context)
+        remarks = [
+            f"What if: {counted(len(state.edits), 'count')} edited." * bool(state.edits),
+            f"{', '.join(scope)}.",
+            f"{state.shading} is not shown, so it colours nothing." * absent,
+        ]
+        return Page(TablePanels(state, fit, shaded).page(remarks, width), context)
 
     def _source_code(self) -> str:
         return code.table_source(self._whole)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from crosstile import limits
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import SMALL_TEXT
@@ -25,6 +26,7 @@ from crosstile.reports.pivot import Pivot
 from crosstile.reports.table import count_layer
 from crosstile.stats.loglinear import LoglinearFit
 from crosstile.widgets.panels import Panel, columns, room
+from crosstile.widgets.table_state import TableState
 
 DISPLAYS = {
     "mosaic": MOSAIC,
@@ -36,43 +38,48 @@ DISPLAYS = {
     "bars": BARS,
 }
 _TITLES = {"table": "Counts", "graph": "Association graph"}
-VIEWS = (*DISPLAYS, *_TITLES)
+OFFERED = (*DISPLAYS, *_TITLES)
 
 _MOST_CELLS_LISTED = 500
 
 
 @dataclass(frozen=True)
 class TablePanels:
+    state: TableState
     fit: LoglinearFit
     shaded: Shaded
-    areas: str | float
 
-    def page(self, views: Sequence[str], remarks: Sequence[str], width: float) -> list[Panel]:
-        """Views two to a row, with the legend and the test under the first row."""
+    def page(self, remarks: Sequence[str], width: float) -> list[Panel]:
+        """Displays two to a row, with the legend and the test under the first row."""
+        displays = self.state.displays
         shares = columns(width, 0.56, 0.44)
         height = min(max(width * shares[0] * 0.6, 260), 380)
         panels = []
-        for position, view in enumerate(views):
-            share = shares[position % 2] if len(views) > 1 else 1
-            title = DISPLAYS[view].name if view in DISPLAYS else _TITLES[view]
+        for position, name in enumerate(displays):
+            share = shares[position % 2] if len(displays) > 1 else 1
+            title = DISPLAYS[name].name if name in DISPLAYS else _TITLES[name]
             try:
-                content = self._content(view)(room(width, share, height))
+                content = self._content(name)(room(width, share, height))
             except ValueError as refusal:
                 content = Text(str(refusal), "note")
-            panels.append(Panel(view, content, share, title))
-        keys = [key for view in views if view in DISPLAYS for key in DISPLAYS[view].keys_for(self.shaded)]
+            panels.append(Panel(name, content, share, title))
+        keys = [key for name in displays if name in DISPLAYS for key in DISPLAYS[name].keys_for(self.shaded)]
         key = legend(self.shaded, room(width, shares[0], 0).width, keys)
-        result = [verdict(self.fit.test, self.fit.claim), *notes(" ".join([*remarks, *caveats(self.fit)]))]
+        lookalikes = [note for note in self.fit.table.notes if note != self.fit.table.missing_note]
+        result = [
+            verdict(self.fit.test, self.fit.claim),
+            *notes(" ".join(filter(None, [*remarks, *caveats(self.fit), *lookalikes]))),
+        ]
         summary = [
-            Panel("legend", Figure(key, f"Legend for the model {self.fit.model}"), shares[0]),
-            Panel("result", Report("", result), shares[1]),
+            Panel("legend", Figure(key, f"Legend for the model {self.fit.model}"), shares[0], answer=True),
+            Panel("result", Report("", result), shares[1], answer=True),
         ]
         return [*panels[:2], *summary, *panels[2:]]
 
-    def _content(self, view: str) -> Callable[[Size], Figure | Block]:
-        if view == "mosaic":
-            return partial(self._plot, replace(MOSAIC, layout=partial(mosaic_layout, areas=self.areas)))
-        return partial(self._plot, DISPLAYS[view]) if view in DISPLAYS else getattr(self, f"_{view}")
+    def _content(self, name: str) -> Callable[[Size], Figure | Block]:
+        if name == "mosaic":
+            return partial(self._plot, replace(MOSAIC, layout=partial(mosaic_layout, areas=self.state.areas)))
+        return partial(self._plot, DISPLAYS[name]) if name in DISPLAYS else getattr(self, f"_{name}")
 
     def _plot(self, display: Display, size: Size) -> Figure:
         scene = display.layout(
@@ -82,8 +89,9 @@ class TablePanels:
 
     def _table(self, size: Size) -> Block:
         table = self.fit.table
+        editable = self.state.editing and table.size <= limits.EDITABLE_CELLS
         most = (_MOST_CELLS_LISTED,) * 2 if table.size <= _MOST_CELLS_LISTED else (16, 10)
-        return Pivot(table, [count_layer(table)], link=self.shaded.link, most=most)
+        return Pivot(table, [count_layer(table)], link=self.shaded.link, most=most, editable=editable)
 
     def _graph(self, size: Size) -> Figure:
         graph = graph_layout(

@@ -1,0 +1,32 @@
+"""The state of the table explorer."""
+
+from dataclasses import dataclass, field
+
+from crosstile.stats.terms import Model
+from crosstile.widgets.edits import Edit
+from crosstile.widgets.strata import StratifiedState
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableState(StratifiedState):
+    order: list[str]
+    displays: list[str] = field(default_factory=lambda: ["mosaic", "tile", "rootogram", "table"])
+    model: Model = "mutual"
+    residual: str = "pearson"
+    shading: str = "friendly"
+    cutoff: float = 2
+    splits: int | None = None
+    areas: str | float = "observed"
+    editing: bool = False
+    edits: list[Edit] = field(default_factory=list)
+    count: str | None = None
+    family: str = "poisson"
+
+    @property
+    def free(self) -> list[str]:
+        """The variables in `order` that a stratum has not fixed."""
+        return [name for name in self.order if self.stratum is None or name != self.by]
+
+    @property
+    def shown(self) -> list[str]:
+        return self.free[: self.splits]
