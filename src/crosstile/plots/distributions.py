@@ -36,13 +36,18 @@ class Layers:
         return self.axes.scene([*self.marks, *extra])
 
 
-def group_legend(data: Grouped, width: float) -> Scene:
-    """The colour and size of each group, for densities and histograms."""
-    entries = [
-        swatch(f"{label} (n = {phrasing.count(sample.total)})", Paint(category(i), opacity=0.75))
-        for i, (label, sample) in enumerate(zip(data.groups.labels, data.samples, strict=True))
-    ]
+def group_legend(data: Grouped, width: float, counts: bool = True) -> Scene:
+    """The colour of each group, for densities and histograms, and with `counts` its size."""
+    labels = _counted_labels(data) if counts else data.groups.labels
+    entries = [swatch(label, Paint(category(i), opacity=0.75)) for i, label in enumerate(labels)]
     return swatches(data.groups.name, entries, width)
+
+
+def _counted_labels(data: Grouped) -> list[str]:
+    return [
+        f"{label} (n\u00a0=\u00a0{phrasing.count(sample.total)})"
+        for label, sample in zip(data.groups.labels, data.samples, strict=True)
+    ]
 
 
 def _require_colours(data: Grouped) -> None:
@@ -66,16 +71,17 @@ def _height_scale(title: str, heights: Sequence[Array], whole: bool = False) -> 
     return Linear(title, 0, 1.12 * float(np.nan_to_num(heights).max(initial=0)) or 1, whole=whole)
 
 
+def density_scale(data: Grouped) -> Linear:
+    """An axis long enough for the tails of every group's density."""
+    reach = 2.5 * max(sample.bandwidth for sample in data.samples)
+    low, high = data.span
+    return Linear.around(data.name, low - reach, high + reach, pad=0.01)
+
+
 def densities(data: Grouped, size: Size, bounds: Bounds = None) -> Layers:
     """A smooth curve of area one for each group."""
     _require_colours(data)
-    reach = 2.5 * max(sample.bandwidth for sample in data.samples)
-    low, high = data.span
-    x = (
-        Linear(data.name, *bounds)
-        if bounds
-        else Linear.around(data.name, low - reach, high + reach, pad=0.01)
-    )
+    x = Linear(data.name, *bounds) if bounds else density_scale(data)
     edges = np.linspace(x.low, x.high, _GRID + 1)
     heights = [sample.density(edges, reflect=bool(bounds)) for sample in data.samples]
     return _overlaid(Axes(size, x, _height_scale("Density", heights)), (edges[1:] + edges[:-1]) / 2, heights)
@@ -126,12 +132,8 @@ def _points_each(data: Grouped, most: int) -> int:
 def boxes(data: Grouped, size: Size, bounds: Bounds = None, most: int = MOST_POINTS) -> Layers:
     """A row for each group: quartiles and Tukey's whiskers, over at most about `most` points."""
     count = len(data.samples)
-    labels = [
-        f"{label} (n\u00a0=\u00a0{phrasing.count(sample.total)})"
-        for label, sample in zip(data.groups.labels, data.samples, strict=True)
-    ]
     x = Linear.around(data.name, bounds or data.span, pad=0.03)
-    axes = Axes(size, x, Categories.even(data.groups.name, labels))
+    axes = Axes(size, x, Categories.even(data.groups.name, _counted_labels(data)))
     middle, half = axes.y(np.arange(count)), min(0.36 * axes.height / count, 34)
     shown = [sample.thinned(_points_each(data, most)) for sample in data.samples]
     group = np.repeat(np.arange(count), [len(values) for values in shown])

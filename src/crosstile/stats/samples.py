@@ -36,6 +36,10 @@ class Sample:
     def total(self) -> float:
         return len(self.values) if self.running is None else self.running[-1].item()
 
+    @property
+    def weights(self) -> Array:
+        return np.ones(len(self.values), int) if self.running is None else np.diff(self.running)
+
     def weight_before(self, positions: Array) -> Array:
         return positions if self.running is None else self.running[positions]
 
@@ -80,7 +84,7 @@ class Sample:
 
     def box(self) -> Array:
         """The quartiles, between Tukey's whiskers: the furthest values within 1.5 box lengths."""
-        first, median, third = quartiles = self.quantiles([0.25, 0.5, 0.75])
+        first, _, third = quartiles = self.quantiles([0.25, 0.5, 0.75])
         if not self.total:
             return np.full(5, np.nan)
         reach = 1.5 * (third - first)
@@ -92,7 +96,7 @@ class Sample:
         """Silverman's rule of thumb; 0 if the values are all the same."""
         if not self.total:
             return 0
-        weights = None if self.running is None else np.diff(self.running)
+        weights = self.weights
         with np.errstate(over="ignore"):
             deviations = self.values - np.average(self.values, weights=weights)
             variance = np.average(np.square(deviations, dtype=float), weights=weights)
@@ -100,7 +104,7 @@ class Sample:
         return float(0.9 * (min(sd, np.ptp(self.quantiles([0.25, 0.75])) / 1.34) or sd) * self.cases**-0.2)
 
     def density(self, edges: Array, reflect: bool = False) -> Array:
-        """A Gaussian kernel density at the middles of even bins. `reflect` keeps its mass between the ends."""
+        """A Gaussian kernel density at the middles of even bins. `reflect` keeps its mass inside them."""
         step = edges[1] - edges[0]
         sigma = max(self.bandwidth / step, 1)
         reach = math.ceil(4 * sigma)
