@@ -12,7 +12,7 @@ from crosstile.arrays import Array, ratio
 from crosstile.stats.estimates import tail_share
 from crosstile.stats.kappa import KappaResult, kappa_of, step_weights, weighted_kappa
 from crosstile.stats.square import Order, missing_order, square_table
-from crosstile.stats.two_way import frame_by, layers, pooled
+from crosstile.stats.two_way import frame_by, layers, named_strata, pooled
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
@@ -53,6 +53,7 @@ class AgreementResult(Result):
     table: Table
     credit: tuple[float, ...]
     confidence: float
+    by: tuple[str, ...] = ()
 
     _report = View("reports.agreement:report_agreement")
     plot = View("plots.agreement:plot_agreement")
@@ -136,7 +137,7 @@ def agreement(
     tail_share(confidence)
     square = square_table(table, second, data=data, by=by, order=order, weights=weights, method="agreement")
     if credit is None:
-        return AgreementResult(square, default_credit(square), confidence)
+        return AgreementResult(square, default_credit(square), confidence, named_strata(square, by))
     shares, most = np.atleast_1d(np.asarray(credit, dtype=float)), square.shape[0] - 1
     if shares.ndim > 1 or len(shares) > most or not ((shares >= 0) & (shares <= 1)).all():
         raise ValueError(
@@ -145,4 +146,4 @@ def agreement(
         )
     if reason := missing_order(square):
         raise ValueError(f"credit counts steps along a scale, but {reason}.")
-    return AgreementResult(square, tuple(shares.tolist()), confidence)
+    return AgreementResult(square, tuple(shares.tolist()), confidence, named_strata(square, by))

@@ -13,7 +13,7 @@ from crosstile.phrasing import listing, require_choice
 from crosstile.stats.estimates import Estimate, normal_quantile, wald
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.stats.square import Order, missing_order, square_table
-from crosstile.stats.two_way import frame_by, layers, pooled
+from crosstile.stats.two_way import frame_by, layers, named_strata, pooled
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
@@ -74,6 +74,7 @@ class KappaResult(Result):
     """The test that agreement is no better or worse than chance."""
     observed: float
     chance: float
+    by: tuple[str, ...] = ()
 
     _report = View("reports.agreement:report_kappa")
     plot = View("plots.agreement:plot_agreement")
@@ -133,10 +134,12 @@ def kappa(
     '0.589 (95% interval 0.499 to 0.679)'
     """
     square = square_table(table, second, data=data, by=by, order=order, method="kappa")
-    return weighted_kappa(square, *_read_weights(square, weights), confidence)
+    return weighted_kappa(square, *_read_weights(square, weights), confidence, named_strata(square, by))
 
 
-def weighted_kappa(square: Table, weighting: str, weights: Array, confidence: float) -> KappaResult:
+def weighted_kappa(
+    square: Table, weighting: str, weights: Array, confidence: float, by: tuple[str, ...] = ()
+) -> KappaResult:
     """Kappa for a table that is already square, and weights that are already checked."""
     shares = _Shares(pooled(square).counts, weights)
     remaining = ratio(shares.observed, shares.chance)
@@ -148,7 +151,7 @@ def weighted_kappa(square: Table, weighting: str, weights: Array, confidence: fl
     if not test.defined:
         test = undefined_test(test.name, interval.reason or "the raters' totals leave kappa no room to vary")
     agreed, by_chance = float(1 - shares.observed), float(1 - shares.chance)
-    return KappaResult(square, weighting, weights, interval, test, agreed, by_chance)
+    return KappaResult(square, weighting, weights, interval, test, agreed, by_chance, by)
 
 
 def _read_weights(square: Table, weights: Any) -> tuple[str, Array]:
@@ -181,6 +184,6 @@ def _as_credit(weights: ArrayLike, levels: int) -> Array:
         return np.asarray(1 - matrix / matrix.max())
     if not (sound and matrix.max() <= 1 and (matrix.diagonal() == 1).all()):
         raise ValueError(
-            "weights must be credits from 0 to 1, with 1 on the diagonal; or costs of 0 or more, with 0 on it."
+            "weights must be credits from 0 to 1 with 1 on the diagonal, or costs of 0 or more with 0 on it."
         )
     return matrix

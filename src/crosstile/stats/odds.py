@@ -92,7 +92,7 @@ def relative_risk(counts: Array) -> tuple[Array, Array]:
 
 
 def risk_difference(counts: Array) -> tuple[Array, Array]:
-    """The Mantel-Haenszel risk difference of (..., strata, 2, 2) counts, with Sato's (1989) standard error."""
+    """The Mantel-Haenszel risk difference of (..., strata, 2, 2) counts, with Sato's (1989) error."""
     a, b, c, d = corners(counts)
     first, second, share = a + b, c + d, ratio(1, a + b + c + d, otherwise=0)
     weight = (first * second * share).sum(-1)

@@ -55,7 +55,7 @@ class OddsRatios(Result):
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
-        """What tells the ratios apart: the pairs of neighbouring levels if they are local, then the strata."""
+        """What tells the ratios apart: pairs of neighbouring levels if they are local, then the strata."""
         pairs = [
             Variable(v.name, tuple(f"{a} : {b}" for a, b in pairwise(v.labels)), v.ordered)
             for v in self.table.variables[:2]

@@ -12,7 +12,7 @@ from crosstile import limits
 from crosstile.arrays import Array, ratio
 from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
 from crosstile.stats.square import Order, square_table
-from crosstile.stats.two_way import frame_by, layers, pooled
+from crosstile.stats.two_way import frame_by, layers, named_strata, pooled
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
@@ -61,6 +61,7 @@ class SquareTest(Result):
 
     table: Table
     test: HypothesisTest
+    by: tuple[str, ...]
 
     statistic = property(lambda self: self.test.statistic)
     df = property(lambda self: self.test.df)
@@ -98,7 +99,7 @@ class SymmetryResult(SquareTest):
 
 class HomogeneityResult(SquareTest):
     _report = View("reports.symmetry:report_homogeneity")
-    plot = View("plots.symmetry:plot_margins")
+    plot = View("plots.agreement:plot_agreement")
 
     def _tested(self, counts: Array) -> tuple[Array, Array, Array]:
         return stuart_maxwell_of(counts)
@@ -131,7 +132,9 @@ def symmetry(
     square = square_table(table, second, data=data, by=by, order=order, weights=weights, method="symmetry")
     counts = pooled(square).counts
     name = "McNemar" if _has_two_levels(counts) else "McNemar-Bowker"
-    return SymmetryResult(square, _test(name, *mcnemar_of(counts, correction)), correction)
+    return SymmetryResult(
+        square, _test(name, *mcnemar_of(counts, correction)), named_strata(square, by), correction
+    )
 
 
 def marginal_homogeneity(
@@ -158,4 +161,6 @@ def marginal_homogeneity(
             f"There are {square.shape[0]:,} levels, and {method} takes at most "
             f"{limits.MODEL_PARAMETERS:,}. Merge some with .collapse() or .bin()."
         )
-    return HomogeneityResult(square, _test("Stuart-Maxwell", *stuart_maxwell_of(pooled(square).counts)))
+    return HomogeneityResult(
+        square, _test("Stuart-Maxwell", *stuart_maxwell_of(pooled(square).counts)), named_strata(square, by)
+    )

@@ -32,8 +32,13 @@ def compared_first(table: object, method: str, by: By = None) -> Table:
     return table.pivot(*compared, *strata)
 
 
+def named_strata(table: Table, by: object) -> tuple[str, ...]:
+    """The strata if the caller asked for them with `by`, in which case plots get a panel for each."""
+    return () if by is None else table.names[2:]
+
+
 def layers(table: Table) -> Array:
-    """The counts as floats, with the strata on the leading axes and the compared variables on the last two."""
+    """The counts as floats, with the strata on the leading axes and the compared variables last."""
     return np.moveaxis(table.counts, (0, 1), (-2, -1)).astype(float)
 
 

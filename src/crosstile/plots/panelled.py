@@ -1,0 +1,48 @@
+"""What the displays of counts without a fitted model share: links, panels, keys and notes."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from crosstile.arrays import Array
+from crosstile.drawing.axes import Size
+from crosstile.drawing.marks import SMALL_TEXT, Link
+from crosstile.drawing.scene import Scene, flow, paragraph, stack
+from crosstile.drawing.theme import MUTED
+from crosstile.plots.facets import facets, strata
+from crosstile.tables.table import Table
+
+
+def count_link(table: Table) -> Link:
+    return Link({variable.name: variable.labels for variable in table.variables}, {"Count": table.counts})
+
+
+def by_panel(values: Array, inner: int) -> Array:
+    """An array whose first `inner` axes fill a panel, with the rest as one leading axis of panels."""
+    return np.moveaxis(values.reshape(*values.shape[:inner], -1), -1, 0)
+
+
+def panel_keys(table: Table, inner: int) -> Array:
+    """Each panel's cells, as keys of the table's link."""
+    return by_panel(np.arange(table.size).reshape(table.shape), inner)
+
+
+def square_panels(
+    table: Table, inner: int, draw: Callable[[int, Size], Scene], size: Size, narrowest: float
+) -> Scene:
+    """A panel for each stratum after the first `inner` variables, none higher than `size` allows."""
+    if table.ndim == inner:
+        return draw(0, size)
+
+    def panel(position: int, room: Size) -> Scene:
+        side = min(room.width, size.height)
+        return draw(position, Size(side, side, inner=True))
+
+    titles = [stratum.counted_title for stratum in strata(table, table.names[inner:])]
+    run = table.shape[-1] if table.ndim > inner + 1 else 1
+    return facets(titles, panel, size.width, 1, min(narrowest, size.height), run)
+
+
+def key_and_notes(keys: Sequence[Scene], remarks: Iterable[str], width: float) -> Scene:
+    lines = [paragraph(remark, width, MUTED, SMALL_TEXT) for remark in remarks]
+    return stack([flow(keys, width, gap=14), *lines], gap=3)

@@ -1,0 +1,95 @@
+"""The explorer of agreement between two raters."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.scene import stack
+from crosstile.phrasing import require_choice
+from crosstile.plots.agreement import agreement_key, agreement_layout, credit_of
+from crosstile.plots.panelled import count_link
+from crosstile.reports.agreement import agreement_figures, kappa_remarks, kappa_sentence, largest_shift
+from crosstile.reports.blocks import Report, notes
+from crosstile.stats.agreement import AgreementResult
+from crosstile.stats.kappa import POWERS, KappaResult, step_weights, weighted_kappa
+from crosstile.stats.square import missing_order
+from crosstile.stats.two_way import pooled
+from crosstile.tables.table import Table
+from crosstile.widgets.controls import Changes, Control, chooser
+from crosstile.widgets.panels import Page, Panel, columns, room
+from crosstile.widgets.strata import StratifiedState
+from crosstile.widgets.two_way import TwoWayExplorer, counts_block, first_by, scope
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgreementState(StratifiedState):
+    weights: str = "plain"
+
+
+class AgreementExplorer(TwoWayExplorer[AgreementState]):
+    """The agreement plot, linked to the counts, with kappa and B for each stratum in turn.
+
+    Each setting is an argument, and an attribute to read, set or `observe`:
+
+    by, stratum: The variable that the Stratum slider walks, and its level (None for all).
+    weights: Kappa's: "plain", "linear", "quadratic", or "custom" if the result explored has such.
+    selection, presenting: As for `Table.explore`.
+
+    >>> import crosstile as ct
+    >>> w = ct.agreement(ct.datasets.ms_patients()).explore(stratum="Winnipeg", weights="linear")
+    >>> round(w.kappa.estimate, 4)
+    0.3797
+    """
+
+    def __init__(self, result: AgreementResult | KappaResult, **settings: Any) -> None:
+        table, kappa = result.table, result.kappa if isinstance(result, AgreementResult) else result
+        self._credit, self._confidence = credit_of(result), result.confidence
+        names = ["plain"] if missing_order(table) else ["plain", *POWERS]
+        self._weights = {name: step_weights(table.shape[0], name) for name in names}
+        self._weights[kappa.weighting] = kappa.weights
+        super().__init__(result, table, AgreementState(by=first_by(table), weights=kappa.weighting), settings)
+
+    @property
+    def kappa(self) -> KappaResult:
+        """Kappa at the stratum and with the weights chosen."""
+        return self._kappa(self._state, self.table)
+
+    @property
+    def agreement(self) -> AgreementResult:
+        """Bangdiwala's B at the stratum chosen."""
+        return AgreementResult(self._at(self._state)[0], self._credit, self._confidence)
+
+    def _kappa(self, state: AgreementState, table: Table) -> KappaResult:
+        return weighted_kappa(table, state.weights, self._weights[state.weights], self._confidence)
+
+    def _checked(self, state: AgreementState, before: AgreementState, changes: Changes) -> AgreementState:
+        if state.weights in list(POWERS) and (reason := missing_order(self._selectable)):
+            raise ValueError(f"Weighted kappa counts steps along a scale, but {reason}.")
+        require_choice("weights", state.weights, self._weights)
+        return super()._checked(state, before, changes)
+
+    def _controls(self, state: AgreementState) -> list[Control]:
+        weights = chooser("Weights", "weights", state.weights, [(name, name) for name in self._weights])
+        return [*super()._controls(state), weights]
+
+    def _page(self, state: AgreementState, width: float) -> Page:
+        table, context = self._at(state)
+        shown, (left, right) = pooled(table), columns(width, 0.52, 0.48)
+        link, size, kappa = count_link(shown), room(width, left, 340), self._kappa(state, shown)
+        plot = stack(
+            [
+                agreement_layout(shown, size, self._credit, link),
+                agreement_key(shown, size.width, self._credit),
+            ]
+        )
+        words = [
+            kappa_sentence(kappa),
+            *agreement_figures(AgreementResult(shown, self._credit, self._confidence)),
+            *notes(largest_shift(shown), *kappa_remarks(kappa)),
+            counts_block(shown, link),
+        ]
+        panels = [
+            Panel("agreement", Figure(plot, "Agreement plot"), left, scope(table, context)),
+            Panel("result", Report("", words), right),
+        ]
+        return Page(panels, context)

@@ -1,0 +1,83 @@
+"""The explorer of odds ratios."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.scene import stack
+from crosstile.phrasing import require_choice
+from crosstile.plots.fourfold import STANDARDISATIONS, fourfold_key, fourfold_layout
+from crosstile.plots.odds_ratios import describe, odds_key, odds_layout
+from crosstile.plots.panelled import count_link
+from crosstile.reports.blocks import Report, notes
+from crosstile.reports.odds_ratios import findings, ratio_grid, remarks, summary
+from crosstile.stats.odds_ratios import OddsRatios
+from crosstile.stats.two_way import pooled
+from crosstile.widgets.controls import Changes, Control, chooser
+from crosstile.widgets.panels import Page, Panel, columns, room
+from crosstile.widgets.strata import StratifiedState
+from crosstile.widgets.two_way import TwoWayExplorer, counts_block, first_by, scope
+
+_MOST_ROWS = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class OddsState(StratifiedState):
+    standardise: str = "margins"
+
+
+class OddsRatioExplorer(TwoWayExplorer[OddsState]):
+    """The log odds ratios of all strata, linked to the fourfold display and the counts of one.
+
+    Each setting is an argument, and an attribute to read, set or `observe`:
+
+    by, stratum: The variable that the Stratum slider walks, and its level (None for all).
+    standardise: As for `fourfold`.
+    selection, presenting: As for `Table.explore`.
+
+    >>> import crosstile as ct
+    >>> w = ct.odds_ratios(ct.datasets.ucb_admissions()).explore(stratum="A")
+    >>> round(w.result.pooled, 3)
+    0.349
+    """
+
+    def __init__(self, result: OddsRatios, **settings: Any) -> None:
+        self._whole = result
+        super().__init__(result, result.table, OddsState(by=first_by(result.table)), settings)
+
+    @property
+    def result(self) -> OddsRatios:
+        """The odds ratios at the stratum chosen."""
+        return replace(self._whole, table=self.table)
+
+    def _checked(self, state: OddsState, before: OddsState, changes: Changes) -> OddsState:
+        require_choice("standardisation", state.standardise, STANDARDISATIONS)
+        return super()._checked(state, before, changes)
+
+    def _controls(self, state: OddsState) -> list[Control]:
+        options = [(name, name) for name in STANDARDISATIONS if name != "panel" or state.standardise == name]
+        standardise = chooser("Standardise", "standardise", state.standardise, options)
+        return [*super()._controls(state), *[standardise] * (not self._whole.local)]
+
+    def _page(self, state: OddsState, width: float) -> Page:
+        whole, (table, context) = self._whole, self._at(state)
+        result, shown = replace(whole, table=table) if context else whole, pooled(table)
+        link, (wide, narrow) = count_link(shown), columns(width, 0.58, 0.42)
+        size, small = room(width, wide, 290), room(width, narrow, 230)
+        ratios = stack([odds_layout(whole, size, context), odds_key(whole, size.width)])
+        if whole.local:
+            beside = Panel("ratios", ratio_grid(result, _MOST_ROWS), narrow, "Local odds ratios")
+        else:
+            quarters = fourfold_layout(shown, small, link, state.standardise, whole.confidence)
+            key = fourfold_key(shown, small.width, state.standardise, whole.confidence)
+            beside = Panel(
+                "fourfold", Figure(stack([quarters, key]), "Fourfold display"), narrow, scope(table, context)
+            )
+        words = [*findings(result), *([] if whole.local else summary(result)), *notes(*remarks(result))]
+        panels = [
+            Panel("odds_ratios", Figure(ratios, describe(whole)), wide, "Log odds ratios"),
+            beside,
+            Panel("result", Report("", words), wide),
+            Panel("table", counts_block(shown, link), narrow, "Counts"),
+        ]
+        return Page(panels, context)
