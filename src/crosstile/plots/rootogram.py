@@ -1,68 +1,168 @@
-"""The rootogram of a fitted table."""
+"""The rootogram, of a fitted table's cells and of a distribution of counts alike."""
 
-from typing import Unpack
+from functools import partial
+from typing import Any, Unpack
 
 import numpy as np
+from scipy import special
 
+from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
-from crosstile.drawing.marks import Paint, rects, segments
-from crosstile.drawing.scales import root_scale
+from crosstile.drawing.marks import Mark, Paint, rects, segments
+from crosstile.drawing.scales import Linear, root_scale
 from crosstile.drawing.scene import Scene
-from crosstile.drawing.theme import INK, MUTED
+from crosstile.drawing.theme import CATEGORIES, INK, MUTED
+from crosstile.phrasing import require_choice
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import headers
 from crosstile.stats.cellfit import CellFit
+from crosstile.stats.count_sample import looks_like_counts
+from crosstile.stats.estimates import tail_share
+from crosstile.stats.families import Params
+from crosstile.stats.goodfit import CountFit, GoodFit, goodfit
 from crosstile.tables.table import Table
 
+STYLES = ("hanging", "standing", "suspended")
+
 _EXPECTED = Paint(stroke=INK, width=2)
+_BAND = Paint(CATEGORIES[2], opacity=0.2)
 
 
-def rootogram(table: Table | CellFit, **options: Unpack[DisplayOptions]) -> Figure:
-    """A bar per cell, hanging from its expected count on a square-root scale.
+def rootogram(
+    x: Any,
+    family: str | None = None,
+    *,
+    style: str = "hanging",
+    band: bool | None = None,
+    confidence: float = 0.95,
+    params: Params | None = None,
+    data: Any = None,
+    **options: Unpack[DisplayOptions],
+) -> Figure:
+    """A bar per cell or count, against its expected frequency, on a square-root scale (Tukey, 1977).
 
-    A bar that passes the zero line has more cases than expected, and one that stops short has fewer.
+    A hanging bar that passes the zero line has more cases than expected, and one that stops short has fewer.
 
     Args:
-        table: A table, or a fit.
-        options: `model`, `residual`, `shading`, `cutoff`, `title`, `width` and `height`.
+        x: A table or its fit; a `goodfit` result or anything that `goodfit` takes; or a fitted
+            statsmodels count regression. A one-way table of counts is fitted as a distribution.
+        family: The distribution to fit to counts; Poisson by default.
+        style: Bars are "hanging" from the expected values, "standing" on zero, or "suspended" to show
+            only the difference.
+        band: Whether to show where each bar would end by chance. By default, only for counts.
+        confidence: The chance that a bar ends inside the band, if the fit is true.
+        params: The family's fixed parameters.
+        data: The frame or table in which `x` names the counts.
+        options: `model` (for tables), `residual`, `shading`, `cutoff`, `by`, `scale`, `title`, `width`
+            and `height`.
 
     >>> import crosstile as ct
     >>> ct.rootogram(ct.loglinear(ct.datasets.hair_eye(), "joint"))
     <Figure: Rootogram of Hair by Eye by Sex, 592 cases>
+    >>> ct.rootogram(ct.datasets.federalist(), "nbinom", style="standing")
+    <Figure: Rootogram of nMay, 262 cases>
     """
-    return ROOTOGRAM(table, **options)
+    by, model = options.get("by"), options.get("model")
+    source = _fitted(x, family, params, data, by, model is not None)
+    counts = isinstance(source, CountFit)
+    if counts and model is not None:
+        raise ValueError("model= is for the cells of a table. For counts, choose a family=.")
+    if isinstance(source, GoodFit) and by:
+        source = source.in_strata([by] if isinstance(by, str) else by)
+    banded = counts if band is None else band
+    return rootogram_display(style, confidence if banded else None)(source, **options)
 
 
-def rootogram_layout(shaded: Shaded, size: Size) -> Scene:
-    table = shaded.table
-    top, length = np.sqrt(shaded.expected.ravel()), np.sqrt(shaded.observed.ravel())
-    low, high = min((top - length).min(), 0), top.max()
-    spare = (high - low) * 0.04
-    scale = root_scale("Count (root scale)", low - spare, high + spare, size.height)
+def _fitted(
+    x: Any, family: str | None, params: Params | None, data: Any, by: Any, modelled: bool
+) -> Table | CellFit:
+    refit = family is not None or params is not None or data is not None
+    if isinstance(x, CellFit) or (hasattr(x, "model") and hasattr(x, "predict")):
+        if refit:
+            raise ValueError("This is fitted already, so it takes no family, params or data.")
+        if isinstance(x, CellFit):
+            return x
+        from crosstile.models.count_regression import regression_fit
+
+        return regression_fit(x)
+    if (
+        isinstance(x, Table)
+        and not refit
+        and (modelled or x.ndim != 1 or not looks_like_counts(x.variables[0]))
+    ):
+        return x
+    if not refit and not isinstance(x, Table) and len(shape := getattr(x, "shape", ())) == 2 and shape[1] > 1:
+        raise TypeError(
+            f"rootogram takes a Table or one column of counts, not a {type(x).__name__}. Count first: "
+            "ct.table(data, 'A', 'B'), or name the counts: ct.rootogram('A', data=data)."
+        )
+    return goodfit(x, family or "poisson", params=params, data=data, by=by)
+
+
+def rootogram_display(style: str = "hanging", confidence: float | None = None) -> Display:
+    """With `confidence`, the rootogram has a tolerance band."""
+    require_choice("style", style, STYLES)
+    keys = [swatch("expected", _EXPECTED, "line")]
+    if confidence is not None:
+        tail_share(confidence)
+        keys.append(swatch(f"{100 * confidence:g}% of bars end here by chance", _BAND))
+    return Display(
+        "Rootogram", partial(rootogram_layout, style=style, confidence=confidence), keys, aspect=0.4
+    )
+
+
+def tolerance_limits(expected: Array, confidence: float) -> Array:
+    """The least and greatest frequency that chance gives each bin: quantiles of its binomial distribution."""
+    cases, tail = expected.sum(), tail_share(confidence)
+    if not cases:
+        return np.zeros((2, len(expected)))
+    share, levels = expected / cases, np.array([[tail], [1 - tail]])
+    limits = np.where((1 - share) ** cases >= levels, 0, np.ceil(special.bdtrik(levels, cases, share)))
+    return np.where(share < 1 - 1e-12, limits, cases)
+
+
+def _heights(shaded: Shaded, style: str, confidence: float | None) -> Array:
+    """Rows for where each bar starts and ends, its expected value, and then the two ends of its band."""
+    expected = shaded.expected.ravel()
+    root, zero = np.sqrt(expected), np.zeros(len(expected))
+    limits = () if confidence is None else tolerance_limits(expected, confidence)
+    end, *band = np.sqrt([shaded.observed.ravel(), *limits])
+    if style == "standing":
+        return np.array([zero, end, root, *band])
+    start = root if style == "hanging" else zero
+    return np.array([start, root - end, start, *(root - limit for limit in band)])
+
+
+def rootogram_layout(
+    shaded: Shaded, size: Size, style: str = "hanging", confidence: float | None = None
+) -> Scene:
+    table, heights = shaded.table, _heights(shaded, style, confidence)
+    every = [heights if peer is shaded else _heights(peer, style, confidence) for peer in shaded.peers]
+    low, high = min(np.min(every), 0), max(np.max(every), 0)
+    spare = (high - low) * 0.04 or 1
+    if style == "suspended":
+        scale = Linear("√expected − √observed", low - spare, high + spare)
+    else:
+        scale = root_scale("Cases (root scale)", low - spare, high + spare, size.height)
     axes = Axes(size, headers(table, table.names), scale)
     step, area = axes.width / table.size, axes.width * axes.height
-    width = min(step * 0.8, 60) if step > 4 else step
-    x, y = axes.x(np.arange(table.size)) - width / 2, axes.y(top)
-    bars = rects(
-        x,
-        y,
-        width,
-        axes.y(top - length) - y,
-        shaded.paints(area * min(step / 12, 1) ** 2),
-        shaded.link,
-        name=TILES,
-    )
-    return axes.scene(
-        [
-            bars,
-            segments(0, axes.y(0), axes.width, axes.y(0), Paint(stroke=MUTED, width=1.2)),
-            segments(x, y, x + width, y, _EXPECTED if step > 4 else Paint(stroke=INK), shaded.link),
-            shaded.zero_marks(x + width / 2, y, shaded.observed, min(area, table.size * (step * 4) ** 2)),
-        ]
-    )
+    width = min(step * (0.8 if confidence is None else 0.64), 60) if step > 4 else step
+    middle = axes.x(np.arange(table.size))
+    x, (start, end, expected, *band) = middle - width / 2, axes.y(heights)
+    paints = shaded.paints(area * min(step / 12, 1) ** 2)
+    marks: list[Mark] = []
+    if band:
+        marks.append(rects(middle - step / 2, np.minimum(*band), step, np.abs(band[1] - band[0]), _BAND))
+    marks += [
+        rects(x, np.minimum(start, end), width, np.abs(end - start), paints, shaded.link, name=TILES),
+        segments(0, axes.y(0), axes.width, axes.y(0), Paint(stroke=MUTED, width=1.2)),
+        segments(x, expected, x + width, expected, _EXPECTED if step > 4 else Paint(stroke=INK), shaded.link),
+        shaded.zero_marks(middle, end, shaded.observed, min(area, table.size * (step * 4) ** 2)),
+    ]
+    return axes.scene(marks)
 
 
-ROOTOGRAM = Display("Rootogram", rootogram_layout, [swatch("expected", _EXPECTED, "line")], aspect=0.4)
+ROOTOGRAM = rootogram_display()

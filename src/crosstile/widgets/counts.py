@@ -1,0 +1,202 @@
+"""The explorer of a distribution of counts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from crosstile.drawing.figure import Figure
+from crosstile.phrasing import require_choice, significant
+from crosstile.plots.rootogram import STYLES, rootogram_display
+from crosstile.plots.shaded import legend
+from crosstile.plots.shading import RESIDUAL_SCHEMES, checked_cutoffs
+from crosstile.reports.blocks import Block, Report, Text, notes, verdict
+from crosstile.reports.counts import cautions, moments_grid
+from crosstile.stats.count_sample import Sample, sample_of
+from crosstile.stats.families import BINOMIAL, FAMILIES, SHARES, checked_params, family_named, resolved
+from crosstile.stats.goodfit import METHODS, GoodFit
+from crosstile.stats.residuals import RESIDUAL_NAMES
+from crosstile.tables.table import Table
+from crosstile.tables.variable import Level
+from crosstile.widgets.controls import Changes, Control, button, chooser, slider
+from crosstile.widgets.count_panel import LIVE_DRAWS, linked
+from crosstile.widgets.explorer import Explorer
+from crosstile.widgets.panels import Page, Panel, columns, room
+from crosstile.widgets.strata import (
+    StratifiedState,
+    by_chooser,
+    checked_stratum,
+    stratum_context,
+    stratum_slider,
+)
+
+_SCHEMES = (*RESIDUAL_SCHEMES, "none")
+_LOG_SIZES = (-2, 3, 0.02)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountState(StratifiedState):
+    family: str
+    params: dict[str, float] = field(default_factory=dict)
+    method: str = "ml"
+    style: str = "hanging"
+    residual: str = "pearson"
+    shading: str = "friendly"
+    cutoff: float = 2
+
+
+class CountExplorer(Explorer[CountState]):
+    """A live rootogram, with a family chooser and a slider for each parameter.
+
+    Each setting is an argument, and an attribute to read, set or `observe`:
+
+    family, method: As for `goodfit`. A new family starts at its best fit.
+    params: The parameters held fixed; the rest are fitted. Moving a slider fixes them all, and the
+        Best fit button frees them.
+    by, stratum: The variable that the Stratum slider walks, and its level (None for all).
+    style, residual, shading, cutoff: As for `rootogram`.
+    selection: The counts selected, as a list of {variable: level}.
+    hidden: Hide the shading and the result, until the class has guessed.
+    presenting: Large type, for a projector.
+
+    >>> import crosstile as ct
+    >>> w = ct.goodfit("deaths", data=ct.datasets.horse_kicks(), by="corps").explore()
+    >>> w.stratum = "G"
+    >>> w.fit.model
+    'Poisson (rate = 0.8)'
+    """
+
+    def __init__(self, fit: GoodFit, **settings: Any) -> None:
+        self._whole, self._recipe = fit.source, replace(fit.recipe, draws=min(fit.recipe.draws, LIVE_DRAWS))
+        self._sample, self._cached_fit = lru_cache(256)(self._read), lru_cache(256)(self._refit)
+        by = fit.source.names[1] if fit.source.ndim > 1 else None
+        start = CountState(family=fit.family, params=dict(fit.recipe.fixed), method=fit.method, by=by)
+        super().__init__(fit, fit.source, start, settings)
+
+    @property
+    def fit(self) -> GoodFit | None:
+        """The fit as shown; None where the explorer shows a reason instead."""
+        try:
+            return self._fit(self._state)
+        except ValueError:
+            return None
+
+    @property
+    def table(self) -> Table:
+        """The frequency of each count in the stratum shown."""
+        return self._counts(tuple(stratum_context(self._state, self._whole).items()))
+
+    def _counts(self, where: tuple[tuple[str, Level], ...]) -> Table:
+        return self._whole.select(dict(where)).margin(self._whole.names[0])
+
+    def _read(self, where: tuple[tuple[str, Level], ...]) -> Sample:
+        counts = self._counts(where)
+        if not counts.total:
+            raise ValueError(f"There are no cases with {' = '.join(where[0])}. Move on to another stratum.")
+        return sample_of(counts)
+
+    def _refit(
+        self,
+        where: tuple[tuple[str, Level], ...],
+        family: str,
+        method: str,
+        fixed: tuple[tuple[str, float], ...],
+    ) -> GoodFit:
+        recipe, sample = (
+            replace(self._recipe, family=FAMILIES[family], fixed=dict(fixed), method=method),
+            self._sample(where),
+        )
+        return recipe.fit(sample.table, sample)
+
+    def _fit(self, state: CountState) -> GoodFit:
+        where = tuple(stratum_context(state, self._whole).items())
+        return self._cached_fit(where, state.family, state.method, tuple(state.params.items()))
+
+    def _best_params(self, family: str) -> dict[str, float]:
+        """What stays fixed at the best fit: a binomial's size, if that was given."""
+        known = family == self._start.family == "binomial" and "size" in self._start.params
+        return {"size": self._start.params["size"]} if known else {}
+
+    def _checked(self, state: CountState, before: CountState, changes: Changes) -> CountState:
+        family = family_named(state.family)
+        fresh = family.name != before.family and "params" not in changes
+        params = checked_params(family, self._best_params(family.name) if fresh else state.params)
+        require_choice("method", state.method, METHODS)
+        require_choice("style", state.style, STYLES)
+        require_choice("residual", state.residual, RESIDUAL_NAMES)
+        require_choice("shading", state.shading, _SCHEMES)
+        checked_cutoffs(state.cutoff)
+        state = replace(state, family=family.name, params=params)
+        return checked_stratum(state, before, changes, self._whole, self._whole.names[1:])
+
+    def _controls(self, state: CountState) -> Sequence[Control]:
+        try:
+            fit = self._fit(state)
+        except (
+            ValueError
+        ):  # The sliders stay, at the best fit to all cases, so that the controls keep their places.
+            fit = self._fit(replace(state, stratum=None, params={}))
+        strata, best = self._whole.names[1:], self._best_params(state.family)
+        return [
+            *(_parameter_slider(name, fit, self._sample(())) for name in fit.recipe.family.parameters),
+            *([stratum_slider(state, self._whole)] if strata else []),
+            slider(
+                "Shading",
+                state.cutoff,
+                (0.25, max(6, math.ceil(state.cutoff)), 0.25),
+                f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}",
+                lambda value: {"cutoff": value},
+            ),
+            chooser("Family", "family", state.family, [(name, f.heading) for name, f in FAMILIES.items()]),
+            button("Best fit", {"params": best}, pressed=state.params == best),
+            chooser("Method", "method", state.method, list(METHODS.items())),
+            chooser("Style", "style", state.style, [(style, style) for style in STYLES]),
+            chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
+            *([by_chooser(state, strata)] if len(strata) > 1 else []),
+        ]
+
+    def _page(self, state: CountState, width: float) -> Page:
+        fit, (wide, narrow) = self._fit(state), columns(width, 0.62, 0.38)
+        shaded = linked(fit, state.residual, "none" if state.hidden else state.shading, state.cutoff)
+        display = rootogram_display(state.style, fit.recipe.confidence)
+        size = room(width, wide, min(max(width * wide * 0.5, 220), 360))
+        key = legend(shaded, room(width, 1, 0).width, display.keys_for(shaded), f"Model {fit.model}.")
+        blocks: list[Block] = [verdict(fit.test, fit.claim), moments_grid(fit), *notes(*cautions(fit))]
+        if state.params != (best := self._best_params(state.family)):
+            lost = self._fit(replace(state, params=best)).loglik - fit.loglik
+            gap = f"{significant(abs(lost), 3)} {'below' if lost >= 0 else 'above'}"
+            blocks.insert(1, Text(f"The log-likelihood is {gap} that of the best fit."))
+        panels = [
+            Panel("rootogram", Figure(display.layout(shaded, size), display.describe(fit.table)), wide),
+            Panel("result", Report("", blocks), narrow, answer=True),
+            Panel("legend", Figure(key, f"Legend for the {fit.model}")),
+        ]
+        return Page(panels, stratum_context(state, self._whole))
+
+
+def _parameter_slider(name: str, fit: GoodFit, whole: Sample) -> Control:
+    """Its range depends on all the data and not on the fit, so that it holds still under the pointer."""
+    family, value = fit.recipe.family, fit.params[name]
+
+    def moved(to: float) -> Changes:
+        params = {key: float(v) for key, v in fit.params.items()}
+        if resolved(family, params)[0] is not family and name in family.base.parameters:
+            # Leave the Poisson limit by the nearest distribution that the sliders can show.
+            rate = params.pop("rate")
+            params |= family.base.matching(rate, to if name == "size" else 10.0 ** _LOG_SIZES[1])
+        return {"params": {**params, name: to}}
+
+    title, text = name.capitalize(), significant(value)
+    if name in SHARES:
+        least = 0.005 if name == "prob" and family.base is not BINOMIAL else 0
+        return slider(title, value, (least, 1, 0.005), text, lambda to: moved(round(to, 6)))
+    if name == "rate":
+        most = float(f"{1.5 * max(whole.starts[-1], whole.mean, 2):.1g}")
+        step = 10 ** math.floor(math.log10(most / 200))
+        return slider(title, value, (step, most, step), text, lambda to: moved(round(to, 6)))
+    if family.base is BINOMIAL:
+        least = max(whole.values[-1], 1)
+        return slider(title, value, (least, max(4 * whole.top, 20, value), 1), text, moved)
+    position = min(max(math.log10(value), _LOG_SIZES[0]), _LOG_SIZES[1])
+    return slider(title, position, _LOG_SIZES, text, lambda to: moved(float(f"{10**to:.3g}")))
