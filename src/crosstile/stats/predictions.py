@@ -1,0 +1,296 @@
+"""The one reader of a classifier's output: labels, scores, weights and features, checked against each other."""
+
+from collections.abc import Iterable, Mapping, Sequence, ValuesView
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from crosstile.arrays import Array
+from crosstile.phrasing import listing
+from crosstile.stats.classes import encode_labels, on_shared_classes, positive_position, refuse_scores
+from crosstile.stats.features import FeatureBins, binning_note, read_feature, wanted_bins
+from crosstile.stats.square import Order
+from crosstile.tables.encoding import Encoded, recode
+from crosstile.tables.frames import (
+    Column,
+    Frame,
+    as_column,
+    column_name,
+    is_lazy,
+    is_numeric,
+    numbers,
+    require_column,
+)
+from crosstile.tables.levels import Level
+from crosstile.tables.request import NO_ROWS
+from crosstile.tables.table import Table
+from crosstile.tables.tally import tally
+from crosstile.tables.variable import Variable, require_distinct, unused_name
+from crosstile.tables.weights import is_count_name, refuse_unused_counts, require_frequencies
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions:
+    """The rows that have an actual class and a prediction. No code is negative, and no score is NaN."""
+
+    actual: Encoded
+    predicted: Encoded | None
+    """On the same classes as `actual`."""
+    scores: Mapping[str, Array]
+    """A column of floats for each score, by name."""
+    by: tuple[Encoded, ...]
+    weights: Array | None
+    positive: int | None
+    """The position of the positive class, if there is one."""
+    totals: Table
+    """Counts of actual, by predicted if there is one. It has the `missing` weight, and the `notes`."""
+    positions: Array | None
+    """Where these rows stand in the input; None if none was left out."""
+    edges: Mapping[str, tuple[float, ...]]
+    """The edges of the features that were binned."""
+    data: Any
+    """The user's frame; for separate arrays, a dict of them."""
+
+    @property
+    def classes(self) -> Variable:
+        return self.actual.variable
+
+    def table(self, by: Sequence[Encoded] | None = None) -> Table:
+        """Counts of actual, predicted if there is one, and the features `by` (all of them by default)."""
+        by = self.by if by is None else by
+        if not by:
+            return self.totals
+        labels = [self.actual] if self.predicted is None else [self.actual, self.predicted]
+        table = tally([*labels, *by], self.weights, "level", self.edges)
+        return table._rebuilt(
+            table.counts, table.variables, missing=self.totals.missing, _remarks=self.totals._remarks
+        )
+
+    def mask(self, selection: Iterable[Mapping[str, Level]]) -> Array:
+        """Which of these rows lie in any of the cells, each given as {variable: level}."""
+        columns = {c.variable.name: c for c in (self.actual, self.predicted, *self.by) if c is not None}
+        chosen = np.zeros(len(self.actual.codes), bool)
+        for cell in selection:
+            inside = np.ones_like(chosen)
+            for name, level in cell.items():
+                require_column(name, tuple(columns))
+                inside &= columns[name].codes == columns[name].variable.index(level)
+            chosen |= inside
+        return chosen
+
+    def rows(self, mask: Array) -> Any:
+        """The user's rows where `mask`, which has an entry for each of these rows, is true."""
+        frame = Frame(self.data)
+        if isinstance(self.data, dict):
+            series = (column for column in self.data.values() if isinstance(column, pd.Series))
+            indexes = (column.index for column in series if not column.index.equals(frame.native.index))
+            frame.native.index = next(indexes, frame.native.index)
+        chosen = np.zeros(len(frame), bool)
+        chosen[slice(None) if self.positions is None else self.positions] = mask
+        return frame.where(chosen)
+
+
+def read_predictions(
+    actual: Any,
+    predicted: Any = None,
+    *,
+    scores: Any = None,
+    data: Any = None,
+    by: Any = None,
+    bins: FeatureBins = None,
+    weights: Any = None,
+    positive: Level = None,
+    order: Order = None,
+) -> Predictions:
+    """Read and check a classifier's output. Each argument is a column, or a name in `data`.
+
+    `scores` and `by` may also be several: a list, a dict by name, a frame, or a 2-D array.
+    A row that lacks its actual class, its prediction or a score is left out and counted.
+
+    >>> read = read_predictions([1, 0, 1, None], scores=[0.9, 0.2, 0.4, 0.7])
+    >>> read.actual.codes.tolist(), read.scores["Score"].tolist(), read.positive, read.totals.missing
+    ([1, 0, 1], [0.9, 0.2, 0.4], 1, 1)
+    """
+    counted = data if isinstance(data, Table) else None
+    if counted is not None:
+        if weights is not None and weights is not False:
+            raise ValueError("A Table is counts already, so it takes no weights. Leave out weights=.")
+        weights = unused_name("Freq", counted.names)
+        data = counted.to_frame(**{weights: counted.counts})
+    elif is_lazy(data):
+        data = _collected(data, names_in(actual, predicted, weights, scores, by))
+    source = _Source(None if data is None else Frame(data))
+
+    same_name = column_name(actual, "actual") == column_name(predicted, "predicted")
+    labels = [source.take(actual, "Actual", keep_name=not same_name)]
+    if predicted is not None:
+        if len(shape := getattr(predicted, "shape", ())) == 2 and shape[1] > 1:
+            refuse_scores("predicted", f"{shape[1]} columns")
+        labels.append(source.take(predicted, "Predicted", keep_name=not same_name))
+    score_names, features = source.take_several(scores, "Score"), source.take_several(by, "Stratum")
+    frequencies = source.frequencies(weights, guard=isinstance(actual, str))
+    source.require_aligned()
+
+    values = {name: numbers(source.columns[name], f"The score {name!r}") for name in score_names}
+    encoded = [encode_labels(source.columns[name], name) for name in labels]
+    for column in encoded:
+        if not column.variable.levels:
+            raise ValueError(f"Every value of {column.variable.name!r} is missing. Check how it was made.")
+    for score in values.values():
+        if np.isnan(score.min()):
+            encoded[0] = encoded[0]._replace(codes=np.where(np.isnan(score), -1, encoded[0].codes))
+    totals = tally(encoded, frequencies, "drop", {})
+    if not totals.total:
+        raise ValueError("No cases are left: every row has a missing value or a weight of zero.")
+    totals, encoded = _on_classes(totals, encoded, order)
+
+    wanted = wanted_bins(bins, features)
+    read = {name: read_feature(source.columns[name], name, wanted[name], frequencies) for name in features}
+    edges = {name: cuts for name, (_, cuts) in read.items() if cuts}
+    remarks = tuple(binning_note(name) for name in edges if wanted[name] is None)
+    missing = totals.missing + (0 if counted is None else counted.missing)
+
+    gaps = [column.codes < 0 for column in encoded if column.codes.min() < 0]
+    positions = np.flatnonzero(~np.logical_or.reduce(gaps)) if gaps else None
+    kept = slice(None) if positions is None else positions
+    columns = [
+        Encoded(codes[kept], variable) for codes, variable in (*encoded, *(e for e, _ in read.values()))
+    ]
+    return Predictions(
+        columns[0],
+        None if predicted is None else columns[1],
+        {name: score[kept] for name, score in values.items()},
+        tuple(columns[len(labels) :]),
+        None if frequencies is None else frequencies[kept],
+        positive_position(totals.variables[0], positive),
+        totals._rebuilt(totals.counts, totals.variables, missing=missing, _remarks=remarks),
+        positions,
+        edges,
+        source.columns if source.frame is None else source.frame.native,
+    )
+
+
+def several(given: Any, otherwise: str) -> dict[Any, Any]:
+    """Columns or names, however they were given. Keys are the user's names, or else tuples of a default."""
+    if given is None:
+        return {}
+    if isinstance(given, Mapping):
+        return {str(name): column for name, column in given.items()}
+    if hasattr(given, "columns") and not isinstance(given, pd.Series):
+        frame = Frame(given)
+        return {name: frame[name] for name in frame.names}
+    if isinstance(given, np.ndarray) and given.ndim == 2:
+        given = list(given.T)
+    elif not (isinstance(given, list | tuple) and any(np.ndim(item) for item in given[:100])):
+        return {(otherwise,): given}
+    return {(f"{otherwise} {i + 1}" if len(given) > 1 else otherwise,): item for i, item in enumerate(given)}
+
+
+def names_in(*arguments: Any) -> list[str]:
+    """The names of columns among some arguments, which may be lists or dicts of them."""
+    groups = (given.values() if isinstance(given, Mapping) else given for given in arguments)
+    flat = (group if isinstance(group, list | tuple | ValuesView) else [group] for group in groups)
+    return [name for group in flat for name in group if isinstance(name, str)]
+
+
+def _collected(lazy: Any, given: list[str]) -> Any:
+    frame = nw.from_native(lazy)
+    names = tuple(frame.collect_schema().names())
+    for name in given:
+        require_column(name, names)
+    return frame.select(*dict.fromkeys(given)).collect().to_native()
+
+
+def _on_classes(totals: Table, labels: list[Encoded], order: Order) -> tuple[Table, list[Encoded]]:
+    if len(labels) == 1:
+        if order is not None:
+            totals = totals.reorder({totals.names[0]: order})
+    else:
+        totals = on_shared_classes(totals, order)
+    moved = []
+    for (codes, old), new in zip(labels, totals.variables, strict=True):
+        lookup = [
+            at if at >= 0 or level not in new.levels else new.levels.index(level)  # True for 1
+            for level, at in zip(old.levels, old.lookup_in(new), strict=True)
+        ]
+        moved.append(Encoded(recode(codes, lookup), replace(new, name=old.name)))
+    return totals, moved
+
+
+class _Source:
+    """The columns asked for, under names that differ."""
+
+    def __init__(self, frame: Frame | None) -> None:
+        self.frame = frame
+        self.columns: dict[str, Column] = {}
+        self.named: list[str] = []
+        self.indexes: dict[str, pd.Index[Any]] = {}
+
+    def take(self, given: Any, otherwise: str, keep_name: bool = True) -> str:
+        if isinstance(given, str | int):
+            if self.frame is None:
+                raise TypeError(f"{given!r} is a name, so it needs data=. Or give the column itself.")
+            name, column = str(given), self.frame[given]
+            name = name if keep_name else otherwise
+            self.named.append(str(given))
+        else:
+            if len(shape := getattr(given, "shape", ())) == 2 and shape[1] == 1:
+                given = next(iter(several(given, "").values()))
+            column = as_column(given)
+            name = column_name(column, otherwise) if keep_name else otherwise
+        name = unused_name(name, self.columns)
+        if isinstance(given, pd.Series):
+            self.indexes[name] = given.index
+        self.columns[name] = column
+        return name
+
+    def take_several(self, given: Any, otherwise: str) -> list[str]:
+        if self._lists_names(given):
+            require_distinct(given, "the list of columns")
+            return [self.take(name, otherwise) for name in given]
+        return [
+            self.take(column, key, keep_name=False) if isinstance(key, str) else self.take(column, key[0])
+            for key, column in several(given, otherwise).items()
+        ]
+
+    def _lists_names(self, given: Any) -> bool:
+        """A list of text is a column if it is as long as the rest, unless it is all names of columns."""
+        if not isinstance(given, list | tuple | pd.Index):
+            return False
+        if self.frame is None:
+            return not len(given)
+        if not all(isinstance(name, str) for name in given):
+            return False
+        return len(given) != len(self.frame) or set(given) <= set(self.frame.names)
+
+    def frequencies(self, weights: Any, guard: bool) -> Array | None:
+        if weights is None and guard and (frame := self.frame) is not None:
+            unused = (name for name in frame.names if is_count_name(name) and name not in self.named)
+            refuse_unused_counts(name for name in unused if is_numeric(frame[name]))
+        if weights is None or weights is False:
+            return None
+        values = numbers(self.columns[self.take(weights, "weights")], "weights")
+        require_frequencies(values, "weights")
+        return values
+
+    def require_aligned(self) -> None:
+        lengths = {repr(name): len(column) for name, column in self.columns.items()}
+        indexes = {repr(name): index for name, index in self.indexes.items()}
+        if self.frame is not None:
+            lengths["data"] = len(self.frame)
+            if isinstance(self.frame.native, pd.DataFrame):
+                indexes = {"data": self.frame.native.index, **indexes}
+        if len(set(lengths.values())) > 1:
+            seen = listing(f"{name} has {length:,}" for name, length in lengths.items())
+            raise ValueError(f"The inputs have different lengths: {seen}. Give one value for each case.")
+        if not any(lengths.values()):
+            raise ValueError(NO_ROWS)
+        for (first, index), (second, other) in zip(indexes.items(), list(indexes.items())[1:], strict=False):
+            if not index.equals(other):
+                raise ValueError(
+                    f"The pandas indexes of {first} and {second} don't match, so their rows may not be the "
+                    "same cases. Match them by label with .loc[...], or by position with .to_numpy()."
+                )
