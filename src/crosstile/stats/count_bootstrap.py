@@ -1,4 +1,4 @@
-"""The parametric bootstrap of G²: draw samples from the fit, and refit each."""
+"""The parametric bootstrap: draw samples from the fit, and refit each."""
 
 import numpy as np
 from scipy import special
@@ -21,10 +21,20 @@ def exact_g2(family: Family, params: Params, values: Array, frequencies: Array) 
     return np.asarray(np.maximum(2 * (saturated - log_likelihood(family, params, values, frequencies)), 0))
 
 
+def largest_gap(family: Family, params: Params, values: Array, frequencies: Array) -> Array:
+    """Kolmogorov's D: the largest gap between the observed and the fitted distribution function."""
+    shares = frequencies / frequencies.sum(-1, keepdims=True)
+    above = 1 - np.cumsum(shares, -1)
+    fitted = family.tail(values + 1, params)
+    gaps = np.abs([above - fitted, above + shares - fitted - np.exp(family.log_mass(values, params))])
+    return np.asarray(np.where(frequencies > 0, gaps.max(0), 0).max(-1))
+
+
 def bootstrap_test(
-    family: Family, params: Params, fixed: Params, sample: Sample, draws: int, seed: int | None
+    family: Family, params: Params, fixed: Params, sample: Sample, symbol: str, draws: int, seed: int | None
 ) -> HypothesisTest:
-    """`params` are the ML estimates, given `fixed`."""
+    """`params` are the ML estimates, given `fixed`. `symbol` chooses the statistic: "G²" or "D"."""
+    statistic, tie = (exact_g2, 1e-3) if symbol == "G²" else (largest_gap, 1e-5)
     source, cases = resolved(family, params), int(sample.cases)
     powers = 2.0 ** np.arange(1, 53)
     reach = int(powers[min(np.count_nonzero(source[0].tail(powers, source[1]) > 1e-6 / cases), 51)])
@@ -33,7 +43,7 @@ def bootstrap_test(
             f"it would draw more than {limits.BOOTSTRAP_COUNTS:,} counts; lower draws, or use test='pooled'"
         )
         return undefined_test("Parametric bootstrap", reason)
-    observed = float(exact_g2(*source, sample.values, sample.frequencies))
+    observed = float(statistic(*source, sample.values, sample.frequencies))
     family, fixed = resolved(family, fixed)
     random, hits = np.random.default_rng(seed), 0
     for size in batches(draws, min(cases, reach) * _POINTS_PER_REFIT):
@@ -45,8 +55,8 @@ def bootstrap_test(
         else:
             values, frequencies = _tallied(_quantiles(*source, 1 - random.random((size, cases)), reach))
         refits = fit_batch(family, values, frequencies / cases, fixed, tolerance=1e-4 / cases)
-        hits += np.count_nonzero(exact_g2(family, refits, values, frequencies) >= observed - 1e-3)
-    return simulated_test("Parametric", "bootstrap G²", observed, int(hits), draws)
+        hits += np.count_nonzero(statistic(family, refits, values, frequencies) >= observed - tie)
+    return simulated_test("Parametric", f"bootstrap {symbol}", observed, int(hits), draws)
 
 
 def _quantiles(family: Family, params: Params, chances: Array, reach: int) -> Array:

@@ -107,6 +107,8 @@ def estimate(family: Family, sample: Sample, fixed: Params, method: str) -> dict
         return {**fixed, **estimate(actual, sample, given, method)}
     if len(fixed) == len(family.parameters):
         return {name: fixed[name] for name in family.parameters}
+    if not sample.mean and not fixed and family.zeros and family.base is not NBINOM:
+        return {"rate": 0.0, family.zeros: float(family.zeros == "zero")}
     values, shares = sample.values, sample.frequencies / sample.cases
     top = None if method == "ml" or not sample.mean else sample.top
 

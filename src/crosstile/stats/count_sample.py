@@ -111,7 +111,8 @@ def read_counts(counts: Any, data: Any = None, by: Any = None, weights: Any = No
     if one_column and not (by is None and weights is None and _is_tally(counts)):
         columns = {column_name(column := as_column(counts), "count"): column}
         if by is not None:
-            columns[unused_name(column_name(groups := as_column(by), "group"), columns)] = groups
+            groups = as_column(by)
+            columns[unused_name(column_name(groups, "group"), columns)] = groups
         return counting.table(columns, *columns, weights=False if weights is None else weights)
     strata = [by] if isinstance(by, str) else list(by or ())
     if isinstance(data, Table) and not strata and weights is None:

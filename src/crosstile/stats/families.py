@@ -194,13 +194,18 @@ def checked_params(family: Family, given: Params | None) -> dict[str, float]:
         phrasing.require_choice(f"parameter of the {family.title}", name, actual.parameters)
         whole = actual.base is BINOMIAL and name == "size"
         positive = name == "size" or (name == "prob" and actual.base is not BINOMIAL)
-        positive |= name == "rate" and actual.zeros == "zero"
         number = float(value) if isinstance(value, Real) else math.nan
         most = 1 if name in SHARES else 1e15
         if not 0 <= number <= most or (positive and not number) or (whole and number % 1):
             least = "above 0" if positive else "of at least 0"
             wanted = f"a {'whole ' * whole}number {least}{' and at most 1' * (name in SHARES)}"
             raise ValueError(f"The {family.title}'s {name} must be {wanted}, not {value!r}.")
+    if (
+        actual.zeros == "zero"
+        and params.get("zero") != 1
+        and (params.get("rate") == 0 or params.get("prob") == 1)
+    ):
+        raise ValueError("A hurdle needs positive counts to be possible: a rate above 0, or a prob below 1.")
     return {name: float(value) for name, value in (given or {}).items()}
 
 

@@ -18,6 +18,8 @@ from crosstile.stats.count_sample import Sample, pooled_bins, read_counts, sampl
 from crosstile.stats.estimates import Estimate, tail_share
 from crosstile.stats.families import (
     BINOMIAL,
+    GEOMETRIC,
+    NBINOM,
     Family,
     Params,
     checked_params,
@@ -199,14 +201,20 @@ class GoodFit(CountFit):
 
     @cached_property
     def bootstrap_test(self) -> HypothesisTest:
-        """G² against its values in samples drawn from the ML fit, each refitted."""
+        """A statistic against its values in samples drawn from the ML fit, each refitted."""
         recipe, sample = self.recipe, self.sample
         params = (
             self.params
             if self.method == "ml"
             else replace(recipe, method="ml").fit(self.source, sample).params
         )
-        return bootstrap_test(recipe.family, params, recipe.held(sample), sample, recipe.draws, recipe.seed)
+        # Where few counts repeat, G² only measures spread, which a long-tailed family can always match.
+        scattered = sample.grouped or len(sample.values) > sample.cases / 2
+        long_tailed = self._distribution[0].base in (NBINOM, GEOMETRIC)
+        symbol = "D" if scattered and long_tailed and self.chance_of_largest >= UNLIKELY else "G²"
+        return bootstrap_test(
+            recipe.family, params, recipe.held(sample), sample, symbol, recipe.draws, recipe.seed
+        )
 
     @cached_property
     def test_kind(self) -> str:
@@ -219,7 +227,7 @@ class GoodFit(CountFit):
             return "asymptotic"
         pooled = self.pooled_test
         # Estimates made before pooling inflate X², too much to ignore on a single df (Chernoff and Lehmann).
-        too_few = (pooled.df or 0) < (2 if self.estimated else 1)
+        too_few = not pooled.df or (pooled.df == 1 and bool(self.estimated) and pooled.pvalue > 1e-6)
         hides_outlier = pooled.pvalue > 0.01 and self.chance_of_largest < UNLIKELY
         return "bootstrap" if too_few or hides_outlier else "pooled"
 

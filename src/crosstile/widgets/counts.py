@@ -190,7 +190,7 @@ def _parameter_slider(name: str, fit: GoodFit, whole: Sample) -> Control:
     title, text = name.capitalize(), significant(value)
     if name in SHARES:
         least = 0.005 if name == "prob" and family.base is not BINOMIAL else 0
-        return slider(title, value, (least, 1, 0.005), text, lambda to: moved(round(to, 6)))
+        return slider(title, value, (least, 1 - least, 0.005), text, lambda to: moved(round(to, 6)))
     if name == "rate":
         most = float(f"{1.5 * max(whole.starts[-1], whole.mean, 2):.1g}")
         step = 10 ** math.floor(math.log10(most / 200))
