@@ -43,11 +43,14 @@ class Sample:
     def weight_before(self, positions: Array) -> Array:
         return positions if self.running is None else self.running[positions]
 
-    def position(self, cuts: ArrayLike, inclusive: bool = False) -> Array:
-        """How many values lie below each cut. Cuts take the values' precision, as in numpy's comparisons."""
+    def rounded(self, cuts: ArrayLike) -> Array:
+        """Cuts in the values' own precision, as in numpy's comparisons: a float32 0.7 is at least 0.7."""
         with np.errstate(over="ignore"):
-            cuts = np.asarray(cuts, self.values.dtype)
-        return np.asarray(self.values.searchsorted(cuts, "right" if inclusive else "left"))
+            return np.asarray(cuts, self.values.dtype)
+
+    def position(self, cuts: ArrayLike, inclusive: bool = False) -> Array:
+        """How many values lie below each cut."""
+        return np.asarray(self.values.searchsorted(self.rounded(cuts), "right" if inclusive else "left"))
 
     def below(self, cuts: ArrayLike, inclusive: bool = False) -> Array:
         return self.weight_before(self.position(cuts, inclusive))

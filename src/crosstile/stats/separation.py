@@ -175,6 +175,7 @@ def cut_text(cut: float) -> str:
 
 
 def checked_cut(cut: object) -> float:
+    cut = getattr(cut, "threshold", cut)  # A best cut stands for its threshold.
     if not isinstance(cut, Real) or math.isnan(cut):
         raise ValueError(f"A threshold is a number on the scale of the scores, such as 0.5, not {cut!r}.")
     return float(cut)
