@@ -35,6 +35,8 @@ def main():
             notebook.page.wait_for_timeout(1000)  # Explorers redraw for the new width.
             for number, cell in enumerate(notebook.page.locator(".jp-CodeCell .jp-Cell-outputArea").all()):
                 if cell.locator(".jp-OutputArea-child").count():
+                    height = max(int(cell.bounding_box()["height"]) + 400, 2600)
+                    notebook.page.set_viewport_size({"width": width, "height": height})
                     cell.screenshot(path=(file := arguments.folder / f"{number:02}-{look}.png"))
                     print(file)
         print(*notebook.errors, sep="\n")

@@ -219,3 +219,18 @@ def test_a_handout_that_would_be_too_large_is_refused(tmp_path):
     with pytest.raises(ValueError, match="fewer variables"):
         make_table(np.ones([2] * 7)).explore().save(tmp_path / "handout.html")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_count_variable_is_refitted_in_each_stratum():
+    kicks = ct.datasets.horse_kicks()
+    w = ct.table(kicks, "deaths", "corps").explore(by="corps", displays=["mosaic", "distribution"])
+    for corps in ["G", "XIV"]:
+        w.stratum = corps
+        rate = kicks.deaths[kicks.corps == corps].mean()
+        assert f"rate = {rate:g}" in shown_text(w)
+    assert w._frame["links"][1]["names"] == ["deaths"]
+
+
+def test_a_display_that_does_not_fit_the_view_says_why(w):
+    w.update(displays=["fourfold", "mosaic"], order=["Dept"])
+    assert "2×2" in shown_text(w) and "<svg" in panels(w)["mosaic"]

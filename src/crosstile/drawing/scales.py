@@ -37,10 +37,11 @@ class Categories:
         return np.asarray(self.start[span] + (at - span + 0.5) * (self.end - self.start)[span])
 
     def band(self, side: Side, length: float, room: float, outer: bool) -> Band:
-        # Every k-th name of a repeating, even run would mislead; the side's title gives their order instead.
-        regular_repeats = len(set(self.names)) < len(self.names) and np.ptp(self.end - self.start) < 1e-9
+        # A few names out of a repeating run would mislead; the side's title gives their order instead.
+        even, crowded = np.ptp(self.end - self.start) < 1e-9, len(self.names) * 5 > length
+        thin = len(set(self.names)) == len(self.names) or not (even or crowded)
         start, end = self.start * length, self.end * length
-        return fit_labels(self.names, start, end, side, length, room, thin=not regular_repeats, bracket=outer)
+        return fit_labels(self.names, start, end, side, length, room, thin=thin, bracket=outer)
 
     def heading(self, complete: bool) -> str:
         levels = list(dict.fromkeys(self.names))

@@ -67,7 +67,7 @@ def captions(
         if number and not lines and needed + 4 <= (spare_width - width) / 2:
             placed.setdefault((MUTED, False), []).append((x + width + 3 + needed / 2, y + height / 2, number))
         spare = int((height - 2) // _STEP) - len(lines)
-        if names and spare > 0:
+        if names and spare > 0 and (lines or not number):  # A name alone could be taken for the value.
             lines = [(line, False) for line in _whole_lines(names(cell), width - 6, spare)] + lines
         colour = text_on(tiles.paint.palette[tiles.paint.index[cell]].fill or PAPER)
         for row, (line, bold) in enumerate(lines):

@@ -4,6 +4,7 @@ Notebooks strip style sheets from untrusted output, but keep inline styles. Colo
 translucent, so they suit light and dark pages.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from json import dumps
@@ -12,7 +13,7 @@ from crosstile.drawing.marks import Link
 from crosstile.drawing.svg import escape
 
 _RULE, _HAIRLINE = "1px solid rgba(128,128,128,0.75)", "1px solid rgba(128,128,128,0.25)"
-_CELL = "padding:3px 9px;vertical-align:top;max-width:260px"
+_CELL = "padding:3px 9px;vertical-align:top"
 _MINOR = "padding:1px 9px;white-space:nowrap;opacity:0.8"
 
 STYLES = {
@@ -39,6 +40,10 @@ STYLES = {
     "aside": f"{_MINOR};text-align:left;font-weight:normal",
 }
 
+# Browsers never break a long_name_like_this, so it would push its table off the page.
+_LONG_WORD = 32
+_BREAKS = re.compile(r"(?<=\w{12}_)(?=\w{12})")
+
 # Levels such as "$10-$20" must not be typeset as mathematics.
 NO_MATHS = "mathjax_ignore tex2jax_ignore"
 
@@ -59,7 +64,8 @@ class Markup:
         return f"<{name} {style}{attributes}>{content}</{name}>"
 
     def text(self, name: str, role: str, text: str, attributes: str = "") -> str:
-        return self.tag(name, role, escape(text), attributes)
+        html = escape(text) if len(text) < _LONG_WORD else "<wbr>".join(map(escape, _BREAKS.split(text)))
+        return self.tag(name, role, html, attributes)
 
     def table(self, head: Iterable[str], body: Iterable[str], attributes: str = "") -> str:
         sections = f"<thead>{''.join(head)}</thead><tbody>{''.join(body)}</tbody>"

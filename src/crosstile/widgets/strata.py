@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from crosstile.drawing.text import shorten
 from crosstile.phrasing import require_choice
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
@@ -45,7 +46,7 @@ def stratum_slider(state: StratifiedState, table: Table) -> Control:
         return stepper("Stratum", 0, 1, "All", lambda _: {})
     variable = table.variable(state.by)
     position = 0 if state.stratum is None else variable.index(state.stratum) + 1
-    text = f"{state.by}: {variable.labels[position - 1] if position else 'All'}"
+    text = f"{shorten(state.by, 100)}: {variable.labels[position - 1] if position else 'All'}"
     return stepper(
         "Stratum",
         position,

@@ -1,56 +1,39 @@
 """The table explorer."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
-from crosstile import limits
-from crosstile.phrasing import counted, percent, require_choice
+from crosstile.phrasing import counted, require_choice
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
 from crosstile.plots.shading import require_cutoff
 from crosstile.stats.chisq import ChisqResult
+from crosstile.stats.families import family_named
 from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, cell_mask, loglinear
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.stats.shapes import require_table
 from crosstile.stats.terms import (
-    NAMED_MODELS,
-    Model,
-    Terms,
-    brackets,
-    highest,
-    model_name,
     project,
     read_terms,
-    with_pair_toggled,
 )
 from crosstile.tables.table import Table
 from crosstile.widgets import code
 from crosstile.widgets.controls import (
     Changes,
     Control,
-    action,
-    button,
     checked_list,
-    chips,
-    chooser,
-    slider,
-    stepper,
 )
+from crosstile.widgets.count_panel import count_variables
 from crosstile.widgets.edits import checked_edits, edited
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page
-from crosstile.widgets.pivots import nth_order, order_number
-from crosstile.widgets.selection import labelled_cell
 from crosstile.widgets.strata import (
-    by_chooser,
     checked_stratum,
     sliced,
     stratum_context,
-    stratum_slider,
 )
+from crosstile.widgets.table_controls import table_controls
 from crosstile.widgets.table_panels import OFFERED, TablePanels
 from crosstile.widgets.table_state import TableState
 
@@ -87,7 +70,9 @@ class TableExplorer(Explorer[TableState]):
         self._whole = require_table(table, "explore")
         self._zeros = None if structural_zeros is None else cell_mask(table, structural_zeros)
         self._last_fit: tuple[object, LoglinearFit] | None = None
-        start = TableState(order=list(table.names), by=table.names[-1] if table.ndim > 2 else None)
+        self._counts = count_variables(table)
+        by = table.names[-1] if table.ndim > 2 else None
+        start = TableState(order=list(table.names), by=by, count=next(iter(self._counts), None))
         super().__init__(table, table, start, settings)
 
     @property
@@ -103,18 +88,8 @@ class TableExplorer(Explorer[TableState]):
         except ValueError:
             return None
 
-    def _terms(self, state: TableState) -> Terms:
-        """The model on the whole table. A name covers the order; other variables stand alone."""
-        names = self._whole.names
-        if not model_name(state.model):
-            return read_terms(state.model, names)
-        return highest([*read_terms(state.model, state.order), *((name,) for name in names)])
-
-    def _with_edge_toggled(self, state: TableState, position: int) -> str:
-        return brackets(with_pair_toggled(self._terms(state), *[*combinations(state.shown, 2)][position]))
-
     def _fit(self, state: TableState, table: Table) -> LoglinearFit:
-        terms = project(self._terms(state), table.names)
+        terms = project(state.terms(self._whole.names), table.names)
         key = (table.names, stratum_context(state, self._whole), terms, state.edits)
         if self._last_fit is None or self._last_fit[0] != key:
             zeros = None
@@ -142,70 +117,14 @@ class TableExplorer(Explorer[TableState]):
         require_cutoff(state.cutoff)
         require_choice("number of splits", state.splits, [None, *range(1, len(names) + 1)])
         observed_share(state.areas)
+        require_choice("variable for count", state.count, [*names, None])
+        state = replace(state, family=family_named(state.family).name)
         return replace(
             state, splits=state.splits and int(state.splits), edits=checked_edits(self._whole, state.edits)
         )
 
     def _controls(self, state: TableState) -> Sequence[Control]:
-        names, free, shown, share = self._whole.names, state.free, state.shown, observed_share(state.areas)
-        models: list[tuple[Model, str]] = [(name, name) for name in NAMED_MODELS]
-        model = model_name(state.model) or state.model
-        if not model_name(model):
-            models.append((model, brackets(read_terms(model, names))))
-        schemes = [*((scheme, scheme) for scheme in SCHEMES), *((name, f"by {name}") for name in names)]
-        by_test = state.shading == "max"
-        blend = {0.0: "expected", 1.0: "observed"}
-        return [
-            _pivot_slider(state, names),
-            stratum_slider(state, self._whole),
-            slider(
-                "Shading",
-                state.cutoff,
-                (0.25, max(6, math.ceil(state.cutoff)), 0.25),
-                "from the permutation test"
-                if by_test
-                else f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}",
-                lambda value: {"cutoff": value, "shading": "friendly" if by_test else state.shading},
-            ),
-            chips("Variables", "order", state.order, names, minor=True),
-            chips("Displays", "displays", state.displays, OFFERED, movable=False, minor=True),
-            action("term", lambda position: {"model": self._with_edge_toggled(state, position)}),
-            by_chooser(state, names),
-            chooser("Model", "model", model, models),
-            chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
-            chooser("Scheme", "shading", state.shading, schemes),
-            stepper(
-                "Splits",
-                len(shown) - 1,
-                len(free),
-                f"{len(shown)} of {len(free)}",
-                lambda i: {"splits": i + 1 if i + 1 < len(free) else None},
-                minor=True,
-            ),
-            slider(
-                "Areas",
-                share,
-                (0, 1, 0.05),
-                blend.get(share, f"{percent(share, 0)} observed"),
-                lambda value: {"areas": blend.get(value, value)},
-                minor=True,
-            ),
-            *self._edit_controls(state),
-        ]
-
-    def _edit_controls(self, state: TableState) -> list[Control]:
-        def typed(entry: dict[str, Any]) -> Changes:
-            cell = labelled_cell(self._whole, entry["cell"])
-            return {"edits": [*(edit for edit in state.edits if edit[0] != cell), (cell, entry["count"])]}
-
-        small = math.prod(len(self._whole.variable(name)) for name in state.shown) <= limits.EDITABLE_CELLS
-        displays = list(dict.fromkeys([*state.displays, "table"]))
-        switch = button("Edit counts", {"editing": not state.editing, "displays": displays}, state.editing)
-        return [
-            action("count", typed),
-            *[switch] * small,
-            *[button("Undo edits", {"edits": []})] * bool(state.edits),
-        ]
+        return table_controls(state, self._whole, self._counts)
 
     def _page(self, state: TableState, width: float) -> Page:
         table, context = (
@@ -246,16 +165,3 @@ def explore_fit(fit: LoglinearFit | ChisqResult, **settings: Any) -> TableExplor
 
 def _as_shown(state: TableState, table: Table) -> Table:
     return sliced(state, table).margin(*state.shown)
-
-
-def _pivot_slider(state: TableState, names: Sequence[str]) -> Control:
-    free = state.free
-    items = [name for name in names if name in free]
-
-    def reorder(position: int) -> Changes:
-        moved = iter(nth_order(items, position))
-        return {"order": [next(moved) if name in free else name for name in state.order]}
-
-    return stepper(
-        "Pivot order", order_number(items, free), math.factorial(len(free)), " › ".join(free), reorder
-    )

@@ -1,5 +1,6 @@
 """The panels of the table explorer."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,12 +10,15 @@ from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import SMALL_TEXT
 from crosstile.drawing.scene import paragraph, stack
+from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import MUTED
+from crosstile.phrasing import listing
 from crosstile.plots.association_graph import graph_layout
 from crosstile.plots.association_plot import ASSOCIATION
 from crosstile.plots.bars import BARS
 from crosstile.plots.display import Display
 from crosstile.plots.doubledecker import DOUBLEDECKER
+from crosstile.plots.fourfold import fourfold_layout
 from crosstile.plots.mosaic import MOSAIC, mosaic_layout
 from crosstile.plots.rootogram import ROOTOGRAM
 from crosstile.plots.shaded import Shaded, legend
@@ -25,6 +29,8 @@ from crosstile.reports.fit import caveats
 from crosstile.reports.pivot import Pivot
 from crosstile.reports.table import count_layer
 from crosstile.stats.loglinear import LoglinearFit
+from crosstile.tables.table import Table
+from crosstile.widgets.count_panel import distribution_panel
 from crosstile.widgets.panels import Panel, columns, room
 from crosstile.widgets.table_state import TableState
 
@@ -37,10 +43,21 @@ DISPLAYS = {
     "doubledecker": DOUBLEDECKER,
     "bars": BARS,
 }
-_TITLES = {"table": "Counts", "graph": "Association graph"}
+_TITLES = {
+    "fourfold": "Fourfold display",
+    "distribution": "Distribution",
+    "table": "Counts",
+    "graph": "Association graph",
+}
 OFFERED = (*DISPLAYS, *_TITLES)
 
 _MOST_CELLS_LISTED = 500
+
+
+def suitable(table: Table, counts: Sequence[str]) -> list[str]:
+    """The displays that some view of this table, with these count variables, can fill."""
+    possible = {"fourfold": table.shape.count(2) >= 2, "distribution": bool(counts)}
+    return [name for name in OFFERED if possible.get(name, True)]
 
 
 @dataclass(frozen=True)
@@ -54,15 +71,22 @@ class TablePanels:
         displays = self.state.displays
         shares = columns(width, 0.56, 0.44)
         height = min(max(width * shares[0] * 0.6, 260), 380)
+        rows: list[list[str]] = []
+        for name in displays:
+            if rows and len(rows[-1]) == 1 and not any(self._sprawls(n, width) for n in (*rows[-1], name)):
+                rows[-1].append(name)
+            else:
+                rows.append([name])
         panels = []
-        for position, name in enumerate(displays):
-            share = shares[position % 2] if len(displays) > 1 else 1
+        for name, share in (
+            pair for row in rows for pair in zip(row, shares if row[1:] else [1], strict=True)
+        ):
             title = DISPLAYS[name].name if name in DISPLAYS else _TITLES[name]
             try:
                 content = self._content(name)(room(width, share, height))
             except ValueError as refusal:
                 content = Text(str(refusal), "note")
-            panels.append(Panel(name, content, share, title))
+            panels.append(Panel(name, content, share, title, answer=name in ("fourfold", "distribution")))
         keys = [key for name in displays if name in DISPLAYS for key in DISPLAYS[name].keys_for(self.shaded)]
         key = legend(self.shaded, room(width, shares[0], 0).width, keys)
         lookalikes = [note for note in self.fit.table.notes if note != self.fit.table.missing_note]
@@ -74,7 +98,17 @@ class TablePanels:
             Panel("legend", Figure(key, f"Legend for the model {self.fit.model}"), shares[0], answer=True),
             Panel("result", Report("", result), shares[1], answer=True),
         ]
-        return [*panels[:2], *summary, *panels[2:]]
+        first = len(rows[0]) if rows else 0
+        return [*panels[:first], *summary, *panels[first:]]
+
+    def _sprawls(self, name: str, width: float) -> bool:
+        """Whether a display needs a row to itself."""
+        table = self.fit.table
+        if name != "table":
+            return name == "fourfold" and table.size > 8
+        down, across = ([table.variable(name) for name in side] for side in table.split_axes())
+        stub = sum(min(max(map(width_of, [v.name, *v.labels[:20]])), 200) + 18 for v in down)
+        return table.size <= 100 and stub + 44 * (math.prod(map(len, across)) + 1) > width * 0.5
 
     def _content(self, name: str) -> Callable[[Size], Figure | Block]:
         if name == "mosaic":
@@ -86,6 +120,18 @@ class TablePanels:
             self.shaded, replace(size, height=size.height * display.aspect / MOSAIC.aspect)
         )
         return Figure(scene, display.describe(self.fit.table))
+
+    def _fourfold(self, size: Size) -> Figure:
+        table = self.fit.table
+        return Figure(
+            fourfold_layout(table, size, self.shaded.link), f"Fourfold display of {listing(table.names)}"
+        )
+
+    def _distribution(self, size: Size) -> Figure:
+        state, table = self.state, self.fit.table
+        if state.count not in table.names:
+            raise ValueError("A distribution needs a variable of counts among those shown.")
+        return distribution_panel(table, state.count, state.family, self.shaded.scheme, state.cutoff, size)
 
     def _table(self, size: Size) -> Block:
         table = self.fit.table

@@ -1,8 +1,9 @@
 """The state of the table explorer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from crosstile.stats.terms import Model
+from crosstile.stats.terms import Model, Terms, highest, model_name, read_terms
 from crosstile.widgets.edits import Edit
 from crosstile.widgets.strata import StratifiedState
 
@@ -30,3 +31,9 @@ class TableState(StratifiedState):
     @property
     def shown(self) -> list[str]:
         return self.free[: self.splits]
+
+    def terms(self, names: Sequence[str]) -> Terms:
+        """The model on the whole table's `names`. A name covers the order; other variables stand alone."""
+        if not model_name(self.model):
+            return read_terms(self.model, names)
+        return highest([*read_terms(self.model, self.order), *((name,) for name in names)])

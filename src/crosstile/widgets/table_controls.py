@@ -1,0 +1,112 @@
+"""The controls of the table explorer."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from crosstile import limits
+from crosstile.drawing.text import shorten
+from crosstile.phrasing import percent
+from crosstile.plots.mosaic import observed_share
+from crosstile.plots.shaded import SCHEMES
+from crosstile.stats.families import FAMILIES
+from crosstile.stats.residuals import RESIDUAL_NAMES
+from crosstile.stats.terms import NAMED_MODELS, Model, brackets, model_name, with_pair_toggled
+from crosstile.tables.table import Table
+from crosstile.widgets.controls import Changes, Control, action, button, chips, chooser, slider, stepper
+from crosstile.widgets.pivots import nth_order, order_number
+from crosstile.widgets.selection import labelled_cell
+from crosstile.widgets.strata import by_chooser, stratum_slider
+from crosstile.widgets.table_panels import suitable
+from crosstile.widgets.table_state import TableState
+
+
+def table_controls(state: TableState, table: Table, counts: Sequence[str]) -> list[Control]:
+    """`counts` names the variables whose levels are counts."""
+    names = table.names
+    displays = list(dict.fromkeys([*suitable(table, counts), *state.displays]))
+    schemes = [*((scheme, scheme) for scheme in SCHEMES), *((name, f"by {name}") for name in names)]
+    return [
+        _pivot_slider(state, names),
+        stratum_slider(state, table),
+        _shading_slider(state),
+        chips("Variables", "order", state.order, names, minor=True),
+        by_chooser(state, names),
+        *_model_controls(state, names),
+        chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
+        chooser("Scheme", "shading", state.shading, schemes),
+        chips("Displays", "displays", state.displays, displays, movable=False, minor=True),
+        *_count_controls(state, counts),
+        *_building_sliders(state),
+        *_edit_controls(state, table),
+    ]
+
+
+def _pivot_slider(state: TableState, names: Sequence[str]) -> Control:
+    free = state.free
+    items = [name for name in names if name in free]
+
+    def reorder(position: int) -> Changes:
+        moved = iter(nth_order(items, position))
+        return {"order": [next(moved) if name in free else name for name in state.order]}
+
+    steps, text = math.factorial(len(free)), " › ".join(shorten(name, 100) for name in free)
+    return stepper("Pivot order", order_number(items, free), steps, text, reorder)
+
+
+def _shading_slider(state: TableState) -> Control:
+    text, scheme = f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}", state.shading
+    if scheme == "max":  # Moving the slider takes the cut-offs back from the test.
+        text, scheme = "from the permutation test", "friendly"
+    bounds = (0.25, max(6, math.ceil(state.cutoff)), 0.25)
+    return slider("Shading", state.cutoff, bounds, text, lambda value: {"cutoff": value, "shading": scheme})
+
+
+def _model_controls(state: TableState, names: Sequence[str]) -> list[Control]:
+    def toggle(edge: int) -> Changes:
+        return {
+            "model": brackets(with_pair_toggled(state.terms(names), *[*combinations(state.shown, 2)][edge]))
+        }
+
+    named = model_name(state.model)
+    models: list[tuple[Model, str]] = [(name, name) for name in NAMED_MODELS]
+    models += [] if named else [(state.model, brackets(state.terms(names)))]
+    return [chooser("Model", "model", named or state.model, models), action("term", toggle)]
+
+
+def _count_controls(state: TableState, counts: Sequence[str]) -> list[Control]:
+    if "distribution" not in state.displays or state.count is None:
+        return []
+    return [
+        chooser("Count", "count", state.count, [(n, n) for n in dict.fromkeys([*counts, state.count])]),
+        chooser("Family", "family", state.family, [(name, f.heading) for name, f in FAMILIES.items()]),
+    ]
+
+
+def _building_sliders(state: TableState) -> list[Control]:
+    shown, free, share = len(state.shown), len(state.free), observed_share(state.areas)
+    ends = {0.0: "expected", 1.0: "observed"}
+
+    def split(position: int) -> Changes:
+        return {"splits": position + 1 if position + 1 < free else None}
+
+    blend = ends.get(share, f"{percent(share, 0)} observed")
+    return [
+        stepper("Splits", shown - 1, free, f"{shown} of {free}", split, minor=True),
+        slider("Areas", share, (0, 1, 0.05), blend, lambda at: {"areas": ends.get(at, at)}, minor=True),
+    ]
+
+
+def _edit_controls(state: TableState, table: Table) -> list[Control]:
+    def typed(entry: dict[str, Any]) -> Changes:
+        cell = labelled_cell(table, entry["cell"])
+        return {"edits": [*(edit for edit in state.edits if edit[0] != cell), (cell, entry["count"])]}
+
+    controls = [action("count", typed)]
+    if math.prod(len(table.variable(name)) for name in state.shown) <= limits.EDITABLE_CELLS:
+        displays = list(dict.fromkeys([*state.displays, "table"]))
+        controls.append(
+            button("Edit counts", {"editing": not state.editing, "displays": displays}, state.editing)
+        )
+    return [*controls, button("Undo edits", {"edits": []})] if state.edits else controls
