@@ -62,7 +62,7 @@ def credit_of(result: AgreementResult | KappaResult | HomogeneityResult) -> tupl
 
 
 def agreement_layout(
-    table: Table, size: Size, credit: Sequence[float] = (), link: Link | None = None
+    table: Table, size: Size, credit: Sequence[float] = (), link: Link | None = None, caption: bool = True
 ) -> Scene:
     """The plot of a square table without its key, with a panel per stratum."""
     require_drawable(table)
@@ -75,7 +75,8 @@ def agreement_layout(
         frame = _frame(table, counts[at], room)
         scene = frame.scene(_marks(counts[at], frame.height, len(credit), cells, keys[at]))
         figures = f"B = {phrasing.number(plain[at])}"
-        return captioned(scene, [figures + f", weighted {phrasing.number(weighted[at])}" * bool(credit)])
+        figures += f", weighted {phrasing.number(weighted[at])}" * bool(credit)
+        return captioned(scene, [figures], scene.origin[0] + frame.width / 2) if caption else scene
 
     return square_panels(table, 2, draw, size, 130 if len(counts) > 6 else 220)
 

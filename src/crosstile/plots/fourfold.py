@@ -26,7 +26,14 @@ from crosstile.drawing.theme import (
 from crosstile.plots import wedges
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.facets import By, require_panels
-from crosstile.plots.panelled import by_panel, count_link, key_and_notes, panel_keys, square_panels
+from crosstile.plots.panelled import (
+    by_panel,
+    count_link,
+    key_and_notes,
+    panel_keys,
+    ratio_text,
+    square_panels,
+)
 from crosstile.stats import odds
 from crosstile.stats.estimates import normal_quantile
 from crosstile.stats.shapes import require_table
@@ -111,9 +118,7 @@ def fourfold_layout(
             )
             return [quarters, *(wedges.quadrant_arcs(radius * limit, _RING) for limit in radii[1:, at])]
 
-        estimate, low, high = (
-            phrasing.significant(math.exp(min(v, 700)), 3) for v in (log[at], *bounds[:, at])
-        )
+        estimate, low, high = (ratio_text(math.exp(min(v, 700))) for v in (log[at], *bounds[:, at]))
         lines = [f"Odds ratio {estimate}{'*' * int(corrected[at])}", f"{low} to {high}"]
         if not informative[at]:
             lines = ["Tells nothing:", "empty row or column" if counts[at].any() else "no cases"]
@@ -234,7 +239,8 @@ def rose_key(table: Table, width: float, inner: int = 2, scale: str = "shared") 
     remarks = [
         f"{', '.join(table.names[: max(inner - 1, 1)])}, clockwise from the top: {numbered}.",
         areas + rim * (scale == "shared" or table.ndim == inner),
-        "Outlined: the same level twice." * _is_square(table, inner),
+        "In each group the colours run clockwise." * (inner > 1)
+        + " Outlined: the diagonal." * _is_square(table, inner),
         table.missing_note,
     ]
     return key_and_notes([swatches(last.name, colours, width)] * (inner > 1), remarks, width)
@@ -244,7 +250,7 @@ def _groups(table: Table, inner: int) -> list[str]:
     grouping = table.variables[: max(inner - 1, 1)]
     if max(math.prod(map(len, grouping)), table.shape[inner - 1]) > _MOST_GROUPS:
         raise ValueError(
-            f"A rose can be read with up to {_MOST_GROUPS} groups of {_MOST_GROUPS} wedges, but this table is "
+            f"A rose has room for {_MOST_GROUPS} groups of {_MOST_GROUPS} wedges, but this table is "
             f"{'×'.join(map(str, table.shape[:inner]))}. Use ct.tile, or merge levels with .collapse()."
         )
     return [", ".join(labels) for labels in product(*(variable.labels for variable in grouping))]

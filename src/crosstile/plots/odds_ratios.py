@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crosstile import limits, phrasing
+from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
@@ -17,7 +17,7 @@ from crosstile.drawing.scales import Categories, Linear, nested
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import INK, LIGHT_BLUE, MUTED, NEUTRAL, ORANGE, PAPER, category
 from crosstile.plots.display import finished, plot_size
-from crosstile.plots.panelled import key_and_notes
+from crosstile.plots.panelled import key_and_notes, ratio_text
 from crosstile.stats.estimates import normal_quantile
 from crosstile.stats.odds_ratios import OddsRatios
 from crosstile.tables.variable import Variable
@@ -141,7 +141,7 @@ def _references(result: OddsRatios) -> list[tuple[str, float, Paint]]:
     lines = [("common", result.common, INK), ("pooled", result.pooled, ORANGE)]
     return [
         (
-            f"{name} {phrasing.significant(value, 3)}",
+            f"{name} {ratio_text(value)}",
             math.log(value),
             Paint(stroke=ink, width=1.3, dashed=True),
         )

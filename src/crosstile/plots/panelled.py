@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Size
 from crosstile.drawing.marks import SMALL_TEXT, Link
@@ -11,6 +12,13 @@ from crosstile.drawing.scene import Scene, flow, paragraph, stack
 from crosstile.drawing.theme import MUTED
 from crosstile.plots.facets import facets, strata
 from crosstile.tables.table import Table
+
+
+def ratio_text(value: float) -> str:
+    """An odds ratio to three figures, with its trailing zeros: 0.340, 1.50, 72.5."""
+    if 0.1 <= value < 100:
+        return phrasing.number(value, 3 - int(value >= 1) - int(value >= 10))
+    return phrasing.significant(value, 3)
 
 
 def count_link(table: Table) -> Link:

@@ -10,6 +10,7 @@ from crosstile.drawing.axes import Size
 from crosstile.drawing.marks import (
     SMALL_TEXT,
     TEXT_SIZE,
+    Anchor,
     Link,
     Mark,
     Paint,
@@ -28,7 +29,7 @@ _BAND = 18
 _QUARTER = np.pi / 2
 _QUADRANTS = np.array([3, 0, 2, 1]) * _QUARTER
 """Where each cell of a 2×2 table begins, clockwise from the top, so that it lies as in the table."""
-_NAMED_FROM = 200
+_NAMED_FROM = 170
 """The least diameter of a ring whose groups have their names beside them, not numbers."""
 
 
@@ -97,7 +98,7 @@ def sides_note(variables: Sequence[Variable]) -> str:
 def ring(shares: Array, groups: Sequence[str], size: Size, paint: Paints, link: Link, keys: Array) -> Scene:
     """Equal wedges clockwise from the top, with areas in proportion to `shares` of the whole radius."""
     room = min(max(width_of(name) for name in groups), 130, size.width * 0.2) + 8
-    diameter = min(size.width - 2 * room, size.height)
+    diameter = min(size.width - (0 if size.inner else 2 * room), size.height)
     if diameter < _NAMED_FROM:
         groups, room = [str(i + 1) for i in range(len(groups))], _BAND
         diameter = min(size.width - (0 if size.inner else 2 * room), size.height)
@@ -106,20 +107,20 @@ def ring(shares: Array, groups: Sequence[str], size: Size, paint: Paints, link: 
     middles = edges + np.pi / len(groups)
     x, y = (radius + 4) * np.sin(middles), -(radius + 8) * np.cos(middles)
     names = np.array([shorten(name, room - 4, SMALL_TEXT) for name in groups], dtype=object)
-    right = x > -1e-6
+    sides: dict[Anchor, Array] = {"start": x > 1, "middle": np.abs(x) <= 1, "end": x < -1}
     marks = [
         paths(*arcs(np.array([radius, radius / 2]), np.zeros(2), 2 * np.pi), Paint(stroke=GRID)),
         wedges(radius * np.sqrt(shares), np.arange(shares.size) * sweep, sweep, paint, link, keys),
         segments(0, 0, radius * np.sin(edges), -radius * np.cos(edges), Paint(stroke=EDGE, width=0.7)),
-        texts(x[right], y[right], names[right].tolist(), INK, SMALL_TEXT, "start"),
-        texts(x[~right], y[~right], names[~right].tolist(), INK, SMALL_TEXT, "end"),
+        *(texts(x[on], y[on], names[on].tolist(), INK, SMALL_TEXT, side) for side, on in sides.items()),
     ]
     moved = [mark.moved(radius + room, radius + _BAND) for mark in marks]
     return Scene(diameter + 2 * room, diameter + 2 * _BAND, moved, (room, _BAND))
 
 
-def captioned(scene: Scene, lines: Sequence[str]) -> Scene:
+def captioned(scene: Scene, lines: Sequence[str], centre: float | None = None) -> Scene:
     """A plot over centred lines of text."""
-    shown = [shorten(line, scene.width, SMALL_TEXT) for line in lines]
-    caption = texts(scene.width / 2, 9 + 15 * np.arange(len(lines)), shown, MUTED, SMALL_TEXT)
+    centre = scene.width / 2 if centre is None else centre
+    shown = [shorten(line, 2 * (scene.width - centre), SMALL_TEXT) for line in lines]
+    caption = texts(centre, 9 + 15 * np.arange(len(lines)), shown, MUTED, SMALL_TEXT)
     return place([(Scene(scene.width, 15 * len(lines) + 2, [caption]), 0, scene.height), (scene, 0, 0)])

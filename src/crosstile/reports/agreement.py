@@ -56,7 +56,7 @@ def report_agreement(result: AgreementResult) -> Report:
     }
     sentence = f"{raters(result.table)} agree on {phrasing.percent(result.observed)} of cases"
     if not math.isnan(result.bangdiwala):
-        sentence += f", and their agreement fills {phrasing.percent(result.bangdiwala)} of the area that their totals allow"
+        sentence += f", and Bangdiwala's B, which runs from 0 to 1, is {_three(result.bangdiwala)}"
     blocks = [
         Text(f"{sentence}."),
         *agreement_figures(result),

@@ -8,6 +8,7 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.plots.fourfold import fourfold
+from crosstile.plots.panelled import ratio_text
 from crosstile.reports.blocks import (
     MOST_ROWS,
     Beside,
@@ -29,7 +30,7 @@ from crosstile.stats.two_way import pooled
 def report_odds_ratios(result: OddsRatios) -> Report:
     blocks: list[Block] = [*findings(result)]
     if not result.local:
-        blocks.append(Beside([summary(result), tests(result)]))
+        blocks.append(Beside([summary(result), _tests(result)]))
     if result.variables:
         blocks.append(ratio_grid(result))
     blocks += notes(*remarks(result), *result.table.notes)
@@ -51,17 +52,14 @@ def findings(result: OddsRatios) -> list[Text]:
     strata = phrasing.listing(variable.name for variable in others)
     headline = result.mantel_haenszel if others else result.crude
     if math.isnan(headline.estimate):
-        return [
-            Text(
-                f"The table tells nothing about the odds ratio of {rows.name} and {columns.name}: {headline.reason}."
-            )
-        ]
+        return [Text(f"{rows.name} and {columns.name} have no odds ratio: {headline.reason}.")]
     opening = f"Within levels of {strata}, the" if others else "The"
     bounds = f"{100 * result.confidence:g}% interval {_span(headline.low, headline.high)}"
     said = [f"{opening} {_comparison(result, 0, 0, headline.estimate)} ({bounds})."]
     if result.reversal:
         said.append(
-            f"Pooled over {strata} the ratio is {_figure(result.pooled)}, on the other side of 1: Simpson's paradox."
+            f"Pooled over {strata} the ratio is {ratio_text(result.pooled)}, on the other side of 1: "
+            "Simpson's paradox."
         )
     if result.woolf.pvalue < 0.05:
         said.append(
@@ -79,7 +77,7 @@ def summary(result: OddsRatios) -> list[Block]:
     return estimates_grid([result.mantel_haenszel, result.crude, *adjusted])
 
 
-def tests(result: OddsRatios) -> list[Block]:
+def _tests(result: OddsRatios) -> list[Block]:
     equal = [result.woolf, result.breslow_day] if result.table.ndim > 2 else []
     named = [replace(test, name=f"Equal ratios: {test.name}") for test in equal]
     return tests_grid([replace(result.test, name=f"Ratio of 1: {result.test.name}"), *named])
@@ -100,7 +98,7 @@ def ratio_grid(result: OddsRatios, most: int = MOST_ROWS) -> Grid:
     places = islice(product(*(range(len(variable)) for variable in result.variables)), most)
     rows, lights = [], []
     for at, (estimate, low, high, log, se, corrected, telling) in zip(places, figures, strict=True):
-        shown = [_figure(estimate) + "*" * corrected, _span(low, high), *map(phrasing.number, (log, se))]
+        shown = [ratio_text(estimate) + "*" * corrected, _span(low, high), *map(phrasing.number, (log, se))]
         labels = [variable.labels[i] for variable, i in zip(result.variables, at, strict=True)]
         rows.append([*labels, *(shown if telling else ["tells nothing", "", "", ""])])
         lights.append(_cells_at(result, at))
@@ -157,13 +155,10 @@ def _comparison(result: OddsRatios, row: int, column: int, estimate: float) -> s
     rows, columns = result.table.variables[:2]
     return (
         f"odds of {columns.name} = {columns.labels[column]} rather than {columns.labels[column + 1]} are "
-        f"{_figure(estimate)} times as high for {rows.name} = {rows.labels[row]} as for {rows.labels[row + 1]}"
+        f"{ratio_text(estimate)} times as high for {rows.name} = {rows.labels[row]} "
+        f"as for {rows.labels[row + 1]}"
     )
 
 
-def _figure(value: float) -> str:
-    return phrasing.significant(value, 3)
-
-
 def _span(low: float, high: float) -> str:
-    return phrasing.UNDEFINED if math.isnan(low) else f"{_figure(low)} to {_figure(high)}"
+    return phrasing.UNDEFINED if math.isnan(low) else f"{ratio_text(low)} to {ratio_text(high)}"

@@ -31,12 +31,12 @@ def report_symmetry(result: SymmetryResult) -> Report:
         f"{phrasing.count(counts[column, row])}."
     )
     pairs = (counts + counts.T)[np.triu_indices(len(counts), 1)]
-    empty = f"Left out, of df too: {phrasing.counted(np.count_nonzero(pairs == 0), 'mirrored pair')} with no cases."
+    empty = phrasing.counted(int(np.count_nonzero(pairs == 0)), "mirrored pair")
     sparse = ((pairs > 0) & (pairs < _FEW_DISAGREEMENTS)).any()
     remarks = [
         pair * bool(row != column),
         "With McNemar's continuity correction, which the picture leaves out." * result.corrected,
-        empty * (result.test.defined and not pairs.all()),
+        f"Left out, of df too: {empty} with no cases." * (result.test.defined and not pairs.all()),
         "Some pairs have few cases, so the chi-square p-value is approximate." * bool(sparse),
     ]
     sides = {

@@ -33,7 +33,7 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
 
     by, stratum: The variable that the Stratum slider walks, and its level (None for all).
     weights: Kappa's: "plain", "linear", "quadratic", or "custom" if the result explored has such.
-    selection, presenting: As for `Table.explore`.
+    selection, presenting, hidden: As for `Table.explore`.
 
     >>> import crosstile as ct
     >>> w = ct.agreement(ct.datasets.ms_patients()).explore(stratum="Winnipeg", weights="linear")
@@ -78,7 +78,7 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
         link, size, kappa = count_link(shown), room(width, left, 340), self._kappa(state, shown)
         plot = stack(
             [
-                agreement_layout(shown, size, self._credit, link),
+                agreement_layout(shown, size, self._credit, link, not state.hidden),
                 agreement_key(shown, size.width, self._credit),
             ]
         )
@@ -90,6 +90,6 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
         ]
         panels = [
             Panel("agreement", Figure(plot, "Agreement plot"), left, scope(table, context)),
-            Panel("result", Report("", words), right),
+            Panel("result", Report("", words), right, answer=True),
         ]
         return Page(panels, context)

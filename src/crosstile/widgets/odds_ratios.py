@@ -33,7 +33,7 @@ class OddsRatioExplorer(TwoWayExplorer[OddsState]):
 
     by, stratum: The variable that the Stratum slider walks, and its level (None for all).
     standardise: As for `fourfold`.
-    selection, presenting: As for `Table.explore`.
+    selection, presenting, hidden: As for `Table.explore`.
 
     >>> import crosstile as ct
     >>> w = ct.odds_ratios(ct.datasets.ucb_admissions()).explore(stratum="A")
@@ -66,18 +66,22 @@ class OddsRatioExplorer(TwoWayExplorer[OddsState]):
         size, small = room(width, wide, 290), room(width, narrow, 230)
         ratios = stack([odds_layout(whole, size, context), odds_key(whole, size.width)])
         if whole.local:
-            beside = Panel("ratios", ratio_grid(result, _MOST_ROWS), narrow, "Local odds ratios")
+            beside = Panel("ratios", ratio_grid(result, _MOST_ROWS), narrow, "Local odds ratios", answer=True)
         else:
             quarters = fourfold_layout(shown, small, link, state.standardise, whole.confidence)
             key = fourfold_key(shown, small.width, state.standardise, whole.confidence)
             beside = Panel(
-                "fourfold", Figure(stack([quarters, key]), "Fourfold display"), narrow, scope(table, context)
+                "fourfold",
+                Figure(stack([quarters, key]), "Fourfold display"),
+                narrow,
+                scope(table, context),
+                answer=True,
             )
         words = [*findings(result), *([] if whole.local else summary(result)), *notes(*remarks(result))]
         panels = [
-            Panel("odds_ratios", Figure(ratios, describe(whole)), wide, "Log odds ratios"),
+            Panel("odds_ratios", Figure(ratios, describe(whole)), wide, "Log odds ratios", answer=True),
             beside,
-            Panel("result", Report("", words), wide),
+            Panel("result", Report("", words), wide, answer=True),
             Panel("table", counts_block(shown, link), narrow, "Counts"),
         ]
         return Page(panels, context)
