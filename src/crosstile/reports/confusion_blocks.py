@@ -8,6 +8,7 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.marks import Link
+from crosstile.plots.confusion import with_roles
 from crosstile.reports.blocks import Grid, Text, notes
 from crosstile.reports.pivot import MOST_COLUMNS, Layer, Pivot
 from crosstile.stats.confusion import Confusion
@@ -54,13 +55,9 @@ def made_of(result: Confusion, name: str) -> Array:
         return np.repeat(diagonal[result.figures.actual.argmax(), :, None], size, 1)
     if name == "expected_cost" and result.costs is not None:
         return np.asarray(result.costs != 0)
-    return (
-        diagonal
-        if name == "accuracy"
-        else ~diagonal
-        if name in ("error_rate", "expected_cost")
-        else diagonal | True
-    )
+    if name in ("error_rate", "expected_cost"):
+        return ~diagonal
+    return diagonal if name == "accuracy" else np.ones_like(diagonal)
 
 
 def lights(result: Confusion, cells: Array) -> list[dict[str, str]]:
@@ -78,14 +75,17 @@ def matrix_block(result: Confusion) -> Pivot:
     matrix = result.matrix
     link = Link({variable.name: variable.labels for variable in matrix.variables}, {"Cases": matrix.counts})
     layer = Layer("Cases", matrix.counts, phrasing.count, totals=True)
-    return Pivot(matrix, [layer], matrix.names[:1], link=link, most=(MOST_COLUMNS, MOST_COLUMNS))
+    named = with_roles(matrix)
+    return Pivot(named, [layer], named.names[:1], link=link, most=(MOST_COLUMNS, MOST_COLUMNS))
 
 
 def available(result: Confusion, names: Sequence[str]) -> list[str]:
     return [name for name in names if name in OVERALL or result.positive_at is not None]
 
 
-def figures_grid(result: Confusion, names: Sequence[str] = HEADLINE, formulas: bool = False) -> Grid:
+def figures_grid(
+    result: Confusion, names: Sequence[str] = HEADLINE, formulas: bool = False, lit: bool = True
+) -> Grid:
     """A row for each of these figures that the result has, with its interval. Hovering lights its cells."""
     figures, names, rows = result.figures, available(result, names), []
     for name in names:
@@ -100,7 +100,7 @@ def figures_grid(result: Confusion, names: Sequence[str] = HEADLINE, formulas: b
             )
         )
     header = ("", *["Made of"] * formulas, "Estimate", f"{100 * result.confidence:g}% interval")
-    return Grid(header, rows, 1 + formulas, [lights(result, made_of(result, name)) for name in names])
+    return Grid(header, rows, 1 + formulas, [lights(result, made_of(result, name)) for name in names if lit])
 
 
 def undefined_notes(result: Confusion, names: Sequence[str] = HEADLINE) -> list[Text]:

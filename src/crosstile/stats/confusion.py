@@ -1,7 +1,7 @@
 """ct.confusion: a classifier's confusion matrix and its figures, overall, by class and by stratum."""
 
 import math
-from dataclasses import field, fields, replace
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -53,7 +53,7 @@ class Confusion(Result):
     costs: Array | None = None
     """The cost of each cell; by default 1 for every error."""
     confidence: float = 0.95
-    source: Predictions | None = field(default=None)
+    source: Predictions | None = None
     """The rows behind the counts, if they are in memory. They are not pickled."""
 
     _report = View("reports.confusion:report_confusion")
@@ -93,7 +93,7 @@ class Confusion(Result):
 
     @cached_property
     def metrics(self) -> Metrics:
-        """Every figure by name or synonym: `metrics.recall`, `metrics["accuracy_low"]`, `metrics.macro_f1`."""
+        """Every figure by name or synonym: `metrics.recall`, `metrics["accuracy_low"]`."""
         return Metrics(self.figures)
 
     def estimate(self, name: str) -> Estimate:
@@ -132,7 +132,7 @@ class Confusion(Result):
     @cached_property
     def nir_test(self) -> HypothesisTest:
         """The one-sided exact test that accuracy is no better than always naming the commonest class."""
-        name, p = "Accuracy above the no-information rate", float(self.figures.nir_pvalue)
+        name, p = "Beats no information", float(self.figures.nir_pvalue)
         if math.isnan(p):
             return undefined_test(
                 name, "an exact test needs whole counts" if self.table.total else "no cases"

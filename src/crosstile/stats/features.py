@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import require_choice
+from crosstile.phrasing import listing, require_choice
 from crosstile.tables.binning import Bins, Edges, choose_edges, cut, read_bins
 from crosstile.tables.encoding import Encoded, encode, with_missing_level
 from crosstile.tables.frames import Column, is_numeric, numbers
@@ -39,11 +39,13 @@ def bins_for(name: str, wanted: Any, distinct: int) -> int | Edges | None:
     return None if wanted is False or not distinct else read_bins(name, wanted)
 
 
-def binning_note(name: str) -> str:
-    return (
-        f"{name!r} is numeric, so it was cut into bins of about equal count. "
-        "Choose others with bins=, or keep every value with bins=False."
+def binning_notes(names: list[str]) -> tuple[str, ...]:
+    """What a report says of the features that were binned unasked."""
+    note = (
+        f"Cut into bins of about equal count: {listing(names, most=8)}. "
+        "Choose other bins with bins=, or keep every value with bins=False."
     )
+    return (note,) if names else ()
 
 
 def read_feature(

@@ -1,11 +1,12 @@
 """A classifier's counts from a Table or a lazy frame, whose rows are never fetched."""
 
+from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
 
 from crosstile.stats.classes import on_shared_classes, refuse_scores
-from crosstile.stats.features import FeatureBins, binning_note, bins_for, wanted_bins
+from crosstile.stats.features import FeatureBins, binning_notes, bins_for, wanted_bins
 from crosstile.stats.shapes import require_table
 from crosstile.stats.square import Order
 from crosstile.tables import counting
@@ -39,10 +40,10 @@ def count_predictions(
             complete = complete.select({name: [level for level in variable.levels if level != MISSING]})
     # Leaving out a level does not make the order of the rest a chosen one.
     variables = [
-        type(old)(new.name, new.levels, old.ordered)
+        replace(new, ordered=old.ordered)
         for old, new in zip(table.variables, complete.variables, strict=True)
     ]
-    remarks = (*table._remarks, *(binning_note(name) for name in binned if wanted[name] is None))
+    remarks = (*table._remarks, *binning_notes([name for name in binned if wanted[name] is None]))
     missing = table.missing + (table.total - complete.total)
     complete = complete._rebuilt(complete.counts, variables, missing=missing, _remarks=remarks)
     return on_shared_classes(require_table(complete, "confusion"), order)

@@ -1,4 +1,4 @@
-"""The one reader of a classifier's output: labels, scores, weights and features, checked against each other."""
+"""The one reader of a classifier's output: labels, scores, weights and features."""
 
 from collections.abc import Iterable, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ import pandas as pd
 from crosstile.arrays import Array
 from crosstile.phrasing import listing
 from crosstile.stats.classes import encode_labels, on_shared_classes, positive_position, refuse_scores
-from crosstile.stats.features import FeatureBins, binning_note, read_feature, wanted_bins
+from crosstile.stats.features import FeatureBins, binning_notes, read_feature, wanted_bins
 from crosstile.stats.square import Order
 from crosstile.tables.encoding import Encoded, recode
 from crosstile.tables.frames import (
@@ -150,7 +150,7 @@ def read_predictions(
     wanted = wanted_bins(bins, features)
     read = {name: read_feature(source.columns[name], name, wanted[name], frequencies) for name in features}
     edges = {name: cuts for name, (_, cuts) in read.items() if cuts}
-    remarks = tuple(binning_note(name) for name in edges if wanted[name] is None)
+    remarks = binning_notes([name for name in edges if wanted[name] is None])
     missing = totals.missing + (0 if counted is None else counted.missing)
 
     gaps = [column.codes < 0 for column in encoded if column.codes.min() < 0]

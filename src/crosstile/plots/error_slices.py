@@ -1,0 +1,64 @@
+"""The leading slices of a search for errors, each against the rest."""
+
+from numbers import Integral
+
+import numpy as np
+
+from crosstile import phrasing
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.scales import Categories
+from crosstile.drawing.theme import EDGE, INK, ORANGE
+from crosstile.plots.display import finished, plot_size
+from crosstile.plots.interval_rows import Series, interval_rows
+from crosstile.plots.panelled import key_and_notes
+from crosstile.stats.error_slices import ErrorSlices
+from crosstile.stats.rates import RATES, TITLES
+
+_POPULATIONS = {
+    ("tp", "fn"): "cases that are actually {}",
+    ("fp", "tn"): "cases that are not actually {}",
+    ("tp", "fp"): "cases predicted {}",
+    ("fn", "tn"): "cases not predicted {}",
+}
+
+
+def rate_words(rate: str) -> str:
+    return TITLES[rate].lower()
+
+
+def population(result: ErrorSlices) -> str:
+    """The cases that the rate is about."""
+    positive = result.overall.positive_at
+    if result.rate not in RATES or positive is None:
+        return "cases"
+    return _POPULATIONS[RATES[result.rate].among].format(result.overall.classes.labels[positive])
+
+
+def plot_slices(
+    result: ErrorSlices, *, top: int = 10, title: str = "", width: float = 720, height: float | None = None
+) -> Figure:
+    """The error rate in each of the `top` slices, with its interval, beside the rate in the rest."""
+    if not isinstance(top, Integral) or top < 1:
+        raise ValueError(f"top must be a whole number, 1 or more, not {top!r}.")
+    if not (shown := result.ranked[:top]):
+        raise ValueError(
+            "No slice is both large enough and worse than the rest, so there is nothing to draw."
+        )
+    size = plot_size(width, max(36 * len(shown), 60) if height is None else height)
+    *figures, rest, p = np.array([(s.rate, s.low, s.high, s.rest, s.pvalue) for s in shown]).T
+    found, nothing = p < result.alpha, np.full(len(shown), np.nan)
+    kinds = [(f"adjusted p < {result.alpha:.3g}", found, ORANGE), ("could be chance", ~found, EDGE)]
+    series = [Series("the rest", rest, nothing, nothing, INK, "diamond")]
+    for name, which, colour in kinds:
+        if which.any():
+            rate, low, high = np.where(which, figures, np.nan)
+            series.append(Series(name, rate, low, high, colour))
+    rows = Categories.even("", [f"{s.label} (n\u00a0=\u00a0{phrasing.count(s.n)})" for s in shown])
+    plot = interval_rows(rows, series, TITLES[result.rate], size, lanes=False)
+    remark = (
+        f"n counts {population(result)}. The {100 * result.overall.confidence:g}% intervals do not allow for "
+        f"the search, which tried {phrasing.counted(result.tested, 'slice')}."
+    )
+    keys = [each.key for each in series[1:] + series[:1]]
+    key = key_and_notes(keys, [remark, result.overall.table.missing_note], size.width)
+    return Figure(finished(plot, title, key), f"Slices by {rate_words(result.rate)}")
