@@ -6,17 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.models.extra import models_extra
 from crosstile.phrasing import counted, listing
-from crosstile.tables.frames import Frame, as_column, as_pandas, column_name, require_column
+from crosstile.tables.frames import Frame, as_column, as_pandas, column_name, is_numeric, require_column
 from crosstile.tables.variable import Level, Variable, checked_variable
-
-with models_extra():
-    from sklearn.base import is_classifier
-    from sklearn.exceptions import NotFittedError
-    from sklearn.pipeline import Pipeline
-    from sklearn.utils.validation import check_is_fitted
 
 
 def as_rows(data: Any) -> pd.DataFrame:
@@ -62,6 +57,10 @@ def require_model(model: Any) -> None:
 
 
 def require_fitted(model: Any) -> None:
+    with models_extra():
+        from sklearn.exceptions import NotFittedError
+        from sklearn.utils.validation import check_is_fitted
+
     require_model(model)
     try:
         check_is_fitted(unwrapped(model)[1])
@@ -74,7 +73,7 @@ def require_fitted(model: Any) -> None:
 def unwrapped(model: Any) -> tuple[list[Any], Any]:
     """The steps that transform the rows, and the learner at the end, inside Pipelines and searches."""
     model = getattr(model, "best_estimator_", model)
-    if not isinstance(model, Pipeline):
+    if not hasattr(model, "named_steps"):
         return [], model
     *before, last = (step for _, step in model.steps)
     inner, learner = unwrapped(last)
@@ -118,6 +117,9 @@ class Fitted:
     """
 
     def __init__(self, model: Any, data: Any = None, target: object = None) -> None:
+        with models_extra():
+            from sklearn.base import is_classifier
+
         require_fitted(model)
         self.model, self.name = model, model_name(model)
         self.steps, self.learner = unwrapped(model)
@@ -207,3 +209,20 @@ class Fitted:
         if self.classes is None or position is None:
             return self.scale
         return f"{self.scale} of {self.classes.labels[position]}"
+
+
+def require_whole(name: str, value: Any, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}.")
+
+
+def is_continuous(column: "pd.Series[Any]") -> bool:
+    """Whether a column holds amounts. Categories do not, even numbered ones, nor does a flag of 0 and 1."""
+    return not isinstance(column.dtype, pd.CategoricalDtype) and is_numeric(column) and column.nunique() > 2
+
+
+def require_predictable(rows: int, advice: str) -> None:
+    if rows > limits.PREDICTIONS:
+        raise ValueError(
+            f"That takes {rows:,} predictions, and the limit is {limits.PREDICTIONS:,}. {advice}"
+        )

@@ -10,10 +10,6 @@ import pandas as pd
 from crosstile.models.extra import models_extra
 from crosstile.models.inspection import Fitted
 
-with models_extra():
-    from sklearn.compose import ColumnTransformer
-    from sklearn.pipeline import FeatureUnion, Pipeline
-
 Sources = list[tuple[int, ...]]
 """For each column, the positions of the user's columns behind it: one, or several for a product."""
 
@@ -31,6 +27,10 @@ def sources(fitted: Fitted) -> Sources:
 
 
 def _through(step: Any, given: Sources) -> Sources:
+    with models_extra():
+        from sklearn.compose import ColumnTransformer
+        from sklearn.pipeline import FeatureUnion, Pipeline
+
     if step == "drop":
         return []
     if step in (None, "passthrough") or _is_elementwise(step):

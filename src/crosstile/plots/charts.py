@@ -19,7 +19,7 @@ from crosstile.drawing.text import width_of, wrap
 from crosstile.drawing.vega import records
 
 WIDTH = 620
-ROW = 26
+ROW = 28
 """The height of a row whose label may take two lines."""
 
 _LABEL_WIDTH = 190
@@ -101,11 +101,13 @@ def panel(layers: Sequence[Any], width: float, height: float, title: str = "") -
     """Layers on one plotting area of this size."""
     # Vega-Lite would paste users' titles into an expression to describe each mark.
     chart = alt.layer(*layers).encode(description=alt.value(""))
-    chart = chart.properties(width=max(round(width), 60), height=round(height))
-    if not title:
-        return chart
+    return headed(chart.properties(width=max(round(width), 60), height=round(height)), title, width)
+
+
+def headed(chart: Any, title: str, width: float) -> Any:
+    """One of several panels, under its own `title` if there is one."""
     heading = alt.Title(lines(title, max(width, 60), most=3), fontSize=TEXT_SIZE, frame="group")
-    return chart.properties(title=heading)
+    return chart.properties(title=heading) if title else chart
 
 
 def finished(chart: Any, title: str, remarks: Sequence[str] = (), width: float = WIDTH) -> Figure:
@@ -133,15 +135,15 @@ def ranked_bars(
     """A bar per name in the order given, blue above zero and orange below, with any intervals."""
     frame = pd.DataFrame({"row": range(len(names)), "name": names, "value": values, "low": low, "high": high})
     frame["fill"] = np.where(frame["value"] < 0, theme.NEGATIVE[7], theme.POSITIVE[7])
-    area = width - label_room(names) - 2 * MARGIN
+    area, height = width - label_room(names) - 2 * MARGIN, height or ROW * len(names)
     scale = alt.Scale(domain=list(domain), nice=True) if domain else alt.Scale()
     rows = alt.Chart(records(frame)).encode(y=named_axis(names))
-    bars = rows.mark_bar(height=alt.RelativeBandSize(0.7)).encode(
+    bars = rows.mark_bar(height=0.66 * height / len(names)).encode(
         x=alt.X("value:Q", axis=number_axis(axis, area), scale=scale), fill=alt.Fill("fill:N", scale=None)
     )
     intervals = rows.mark_rule(color=theme.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
     zero = alt.Chart(records(pd.DataFrame({"value": [0]}))).mark_rule().encode(x="value:Q")
-    return panel([bars, zero, intervals], area, height or ROW * len(names), title)
+    return panel([bars, zero, intervals], area, height, title)
 
 
 class Shades:

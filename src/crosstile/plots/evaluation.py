@@ -1,0 +1,67 @@
+"""Models compared: each split's figure, their mean and spread, and the apparent figure."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from crosstile import phrasing
+from crosstile.drawing import theme
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.vega import records
+from crosstile.models.evaluation import Evaluation
+from crosstile.models.scoring import METRICS
+from crosstile.plots import charts
+
+_GAP = 22
+_MOST_SPLITS_SHOWN = 200
+
+
+def plot_evaluation(
+    result: Evaluation,
+    metric: str | Sequence[str] | None = None,
+    *,
+    title: str | None = None,
+    width: float = charts.WIDTH,
+    height: float | None = None,
+) -> Figure:
+    """A panel per metric and a row per model, the best first. `metric` is one name or several."""
+    chosen = result.metric_names[:3] if metric is None else [metric] if isinstance(metric, str) else metric
+    for name in chosen:
+        phrasing.require_choice("metric", name, result.metric_names)
+    summary: Any = result.to_frame().swaplevel().sort_index()
+    chosen = [name for name in chosen if summary.loc[name, ["estimate", "apparent"]].notna().any(axis=None)]
+    if not chosen:
+        raise ValueError("There is no figure to draw. The report says why.")
+    estimates = summary.loc[chosen[0], "estimate"].loc[list(result.models)]
+    models = list(estimates.sort_values(ascending=chosen[0] in ("rmse", "mae"), kind="stable").index)
+    failed = set(result.failures.query("split >= 0")["model"])
+    names = [model + " (failed)" * (model in failed) for model in models]
+    area = (width - charts.label_room(names) - _GAP * len(chosen)) / len(chosen)
+
+    panels, spread = [], summary["sd"].notna().any()
+    for name in chosen:
+        means = summary.loc[name].loc[models].assign(row=range(len(models)))
+        means = means.assign(low=means["estimate"] - means["sd"], high=means["estimate"] + means["sd"])
+        folds = result.folds[result.folds["split"] < _MOST_SPLITS_SHOWN]
+        splits = pd.DataFrame({"row": folds["model"].map(means["row"]), "value": folds[name]}).dropna()
+        y, axis = charts.named_axis(names, labels=not panels), charts.number_axis(METRICS[name], area)
+        rows = alt.Chart(records(means)).encode(y=y)
+        layers = [
+            alt.Chart(records(splits))
+            .mark_tick(color=theme.LIGHT_BLUE, size=18, thickness=1.5, opacity=1, orient="vertical")
+            .encode(x=alt.X("value:Q", axis=axis, scale=alt.Scale(zero=False, padding=10, nice=False)), y=y),
+            rows.mark_rule(color=theme.BLUE, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+            rows.mark_circle(color=theme.BLUE, size=90, opacity=1).encode(x="estimate:Q"),
+            rows.mark_point(shape="diamond", color=theme.ORANGE, size=90, opacity=1).encode(x="apparent:Q"),
+        ]
+        panels.append(charts.panel(layers, area, height or 32 * len(models) + 8))
+    key = "Blue dot: held out" + ", with one SD each way and a tick per split" * bool(spread)
+    missing = f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}."
+    return charts.finished(
+        alt.hconcat(*panels, spacing=_GAP),
+        title or f"{result.target}, by {result.scheme}",
+        [f"{key}. Orange diamond: apparent.", missing * bool(result.missing)],
+        width,
+    )

@@ -1,0 +1,113 @@
+"""Features ranked: by importance, by minimal depth, and in pairs."""
+
+from functools import partial
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from crosstile import phrasing
+from crosstile.drawing import theme
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.vega import records
+from crosstile.models.importance import Importance
+from crosstile.models.inspection import require_whole
+from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
+from crosstile.plots import charts
+
+_DEPTH_COLOURS = theme.POSITIVE[::-2]
+
+
+def plot_importance(
+    result: Importance,
+    *,
+    top: int = 20,
+    title: str | None = None,
+    width: float = charts.WIDTH,
+    height: float | None = None,
+) -> Figure:
+    """A bar for each of the `top` features."""
+    shown, cut = _leading(result.values, top)
+    axis = result.measure[0].upper() + result.measure[1:]
+    bars = charts.ranked_bars(
+        list(shown.index),
+        shown["estimate"],
+        axis,
+        low=shown["low"],
+        high=shown["high"],
+        width=width,
+        height=height,
+    )
+    lines = f"Lines: {100 * result.confidence:g}% intervals over shuffles." * bool(shown["low"].notna().any())
+    remarks = [lines, cut, *(note for note in result.notes if note.startswith("Left out"))]
+    return charts.finished(
+        bars, title or f"{result.method.capitalize()} importance in {result.model}", remarks, width
+    )
+
+
+def plot_minimal_depth(
+    result: MinimalDepth,
+    *,
+    top: int = 20,
+    title: str | None = None,
+    width: float = charts.WIDTH,
+    height: float | None = None,
+) -> Figure:
+    """For each of the `top` features, the trees by the depth of its first split, and the mean depth."""
+    shown, cut = _leading(result.values, top)
+    names, deepest = list(shown.index), len(_DEPTH_COLOURS) - 1
+    bands = result.by_tree[names].clip(upper=deepest).fillna(deepest + 1).to_numpy(int)
+    counts = np.array([np.bincount(column, minlength=deepest + 2) for column in bands.T])
+    row, band = np.nonzero(counts)
+    ends = counts.cumsum(axis=1)[row, band]
+    pieces = pd.DataFrame({"row": row, "band": band, "start": ends - counts[row, band], "end": ends})
+    means = pd.DataFrame({"row": range(len(names)), "text": [phrasing.number(d) for d in shown["depth"]]})
+
+    area, height = width - charts.label_room(names) - 56, height or charts.ROW * len(names)
+    labels = [*map(str, range(deepest)), f"{deepest} or more", "not used"]
+    colours = [*_DEPTH_COLOURS, theme.LIGHT_ORANGE]
+    colour = charts.named_colours("band", labels, "Depth of the first split", colours, columns=0)
+    y, axis = charts.named_axis(names), charts.number_axis("Trees", area)
+    axis.tickMinStep = 1
+    x = alt.X("start:Q", axis=axis, scale=alt.Scale(domain=[0, len(bands)], nice=False))
+    layers = [
+        alt.Chart(records(pieces))
+        .mark_bar(height=0.75 * height / len(names), stroke=theme.PAPER, strokeWidth=0.5)
+        .encode(x=x, x2="end:Q", y=y, color=colour),
+        alt.Chart(records(means)).mark_text(align="left", dx=8).encode(x=alt.value(area), y=y, text="text:N"),
+    ]
+    remarks = ["The root is at depth 0. At the right: the mean over trees.", cut]
+    return charts.finished(
+        charts.panel(layers, area, height), title or f"Minimal depth in {result.model}", remarks, width
+    )
+
+
+def plot_interactions(
+    result: DepthInteractions,
+    *,
+    title: str | None = None,
+    width: float = charts.WIDTH,
+    height: float | None = None,
+) -> Figure:
+    """A map of how soon each feature is split on below each other."""
+    names = list(result.features)
+    depths = result.pairs["depth"].unstack().loc[names, names].to_numpy()
+    chart = charts.heat_map(
+        depths,
+        names,
+        names,
+        "Mean depth",
+        row_title="Below a split on",
+        column_title="The first split on",
+        shades=charts.Shades(depths, reverse=True),
+        write=partial(phrasing.number, digits=1),
+        width=width,
+        height=height,
+    )
+    remark = "0 is directly below." + " Blank: no tree has the pair." * bool(np.isnan(depths).any())
+    return charts.finished(chart, title or f"Pairs of splits in {result.model}", [remark], width)
+
+
+def _leading(values: pd.DataFrame, top: int) -> tuple[pd.DataFrame, str]:
+    require_whole("top", top)
+    return values.head(top), f"The first {top:,} of {len(values):,} features." * (len(values) > top)

@@ -1,0 +1,115 @@
+"""The report of a validation."""
+
+from functools import partial
+from math import isnan
+from typing import Any
+
+from crosstile import phrasing
+from crosstile.models.evaluation import Evaluation
+from crosstile.models.scoring import METRICS
+from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
+
+_FEW_ROWS = 10
+
+
+def report_evaluation(result: Evaluation) -> Report:
+    summary, several = result.to_frame(), len(result.models) > 1
+    rows = [
+        (
+            *[model if metric == result.metric_names[0] else ""] * several,
+            METRICS[metric],
+            _figure(metric, row["estimate"]),
+            "pooled" if row["pooled"] else "" if isnan(row["sd"]) else _figure(metric, row["sd"]),
+            _figure(metric, row["apparent"]),
+        )
+        for (model, metric), row in zip(summary.index, summary.to_dict("records"), strict=True)
+    ]
+    grid = Grid([*["Model"] * several, "", "Held out", "SD over splits", "Apparent"], rows, 1 + several)
+    remarks = notes(*_failures(result), *_undefined(result), _twins(result), *_caveats(result))
+    return Report(
+        f"Validation by {result.scheme}", [Text(_lead(result)), grid, *remarks, Picture(result.plot)]
+    )
+
+
+def _figure(metric: str, value: float) -> str:
+    return (phrasing.significant if metric in ("rmse", "mae") else partial(phrasing.number, digits=3))(value)
+
+
+def _headline(result: Evaluation) -> Any:
+    """The first metric of each model that has one, the best model first."""
+    figures = result.to_frame().xs(result.metric_names[0], level="metric").dropna(subset=["estimate"])
+    return figures.sort_values(by="estimate", ascending=result.classes is None, kind="stable")  # type: ignore[call-overload]
+
+
+def _lead(result: Evaluation) -> str:
+    ranked = _headline(result)
+    if ranked.empty:
+        return "There is no held-out figure, because some fits failed."
+    name, best = ranked.index[0], ranked.iloc[0]
+    if result.classes is None:
+        claim = f"predicts {result.target} with an RMSE of {_figure('rmse', best['estimate'])}"
+        apparent = _figure("rmse", best["apparent"])
+    else:
+        claim = f"gets {result.target} right {phrasing.percent(best['estimate'])} of the time"
+        apparent = phrasing.percent(best["apparent"])
+    subject = f"{name} ranks first of {len(ranked)}: it" if len(ranked) > 1 else name
+    return f"On rows that it has not seen, {subject} {claim}, against {apparent} on those it was fitted to."
+
+
+def _failures(result: Evaluation) -> list[str]:
+    remarks = []
+    for model, failed in result.failures.groupby("model", sort=False):
+        splits = [split for split in failed["split"] if split >= 0]
+        where = [f"in split {phrasing.listing(splits, most=6)}"] * bool(splits)
+        where += ["on all rows"] * (len(splits) < len(failed))
+        outcome = " A mean of the other splits would mislead; .folds has their figures." * bool(splits)
+        remarks.append(f"{model} failed {', and '.join(where)} ({failed['error'].iloc[0]}).{outcome}")
+    return remarks
+
+
+def _undefined(result: Evaluation) -> list[str]:
+    failed = set(result.failures.query("split >= 0")["model"])
+    reasons = result.to_frame()["reason"]
+    return [
+        f"{METRICS[metric]} of {model} is undefined, as {reason}."
+        for (model, metric), reason in zip(reasons.index, reasons, strict=True)
+        if reason and model not in failed
+    ]
+
+
+def _twins(result: Evaluation) -> str:
+    if not result.twins:
+        return ""
+    share = phrasing.percent(result.twins) if result.twins >= 0.001 else "Under 0.1%"
+    remark = f"{share} of test rows have a twin in training, with all features equal."
+    metric = result.metric_names[0]
+    if result.twins < 1 and len(models := _headline(result).index):
+        rest = [
+            _figure(metric, result.pooled(model, twins=False)[metric])
+            + f" for {model}" * (len(result.models) > 1)
+            for model in models
+        ]
+        remark += f" {METRICS[metric]} on the other rows: {phrasing.listing(rest)}."
+    return f"{remark} If twins are copies of one case, drop them or keep them together with groups=."
+
+
+def _caveats(result: Evaluation) -> list[str]:
+    summary, sizes, remarks = result.to_frame(), result.folds["test"], []
+    if summary["pooled"].any():
+        why = (
+            "A split of one row has no figures of its own"
+            if sizes.min() == 1
+            else "Some split cannot give it"
+        )
+        remarks.append(f"Pooled: computed once from all held-out predictions. {why}.")
+    elif len(sizes) == len(result.models):
+        remarks.append("One split has no spread. Repeat it to see how much the figures move.")
+    if result.classes is None:
+        remarks.append(
+            "The squared correlation, caret's R², forgives predictions that are off in level or scale."
+        )
+        if 1 < sizes.min() < _FEW_ROWS:
+            remarks.append(f"On as few as {sizes.min()} test rows both are erratic: see .pooled().")
+    if result.missing:
+        remarks.append(f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}.")
+    return remarks

@@ -1,0 +1,118 @@
+"""Reports from inside a model: importance, minimal depth, partial dependence and single cases."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crosstile.models.explain import Explanation
+from crosstile.models.importance import Importance
+from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
+from crosstile.models.partial_dependence import PartialDependence
+from crosstile.phrasing import count, counted, listing, number, significant
+from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
+from crosstile.tables.variable import label
+
+_MOST_ROWS = 12
+
+
+def _start(frame: pd.DataFrame, columns: dict[str, tuple[str, Callable[[Any], str]]]) -> Grid:
+    return replace(Grid.of(frame.head(_MOST_ROWS), columns), omitted=max(len(frame) - _MOST_ROWS, 0))
+
+
+def report_importance(result: Importance) -> Report:
+    values = result.values
+    leading = list(values.index[values["estimate"] > 0][:3])
+    lead = f"{result.model} leans on no column, by this measure."
+    if leading:
+        lead = (
+            f"{result.model} leans most on {leading[0]}"
+            + f", then on {listing(leading[1:])}" * (len(leading) > 1)
+            + "."
+        )
+    digits = max(2 - int(np.floor(np.log10(values["estimate"].abs().max() or 1))), 1)
+    headings = {"estimate": result.measure[0].upper() + result.measure[1:]}
+    if values["low"].notna().any():
+        headings |= {"low": f"{100 * result.confidence:g}% from", "high": "to"}
+    grid = _start(
+        values, {name: (text, lambda value: number(value, digits)) for name, text in headings.items()}
+    )
+    blocks = [Text(lead), grid, *notes(*result.notes)]
+    return Report(f"{result.method.capitalize()} importance", [*blocks, Picture(result.plot)])
+
+
+def report_minimal_depth(result: MinimalDepth) -> Report:
+    values, trees = result.values, len(result.by_tree)
+    lead = (
+        f"Over {counted(trees, 'tree')}, {result.model} splits soonest on {values.index[0]}, "
+        f"at a mean depth of {number(values['depth'].iloc[0])}."
+        if values["splits"].any()
+        else f"{result.model} makes no splits."
+    )
+    counts = {"trees": ("Trees", count), "roots": ("As root", count), "splits": ("Splits", count)}
+    unused = "A tree that never uses a feature counts its own depth." * bool((values["trees"] < trees).any())
+    grid = _start(values, {"depth": ("Mean minimal depth", number), **counts})
+    return Report("Minimal depth", [Text(lead), grid, *notes(unused), Picture(result.plot)])
+
+
+def report_interactions(result: DepthInteractions) -> Report:
+    distinct = result.pairs.query("parent != child and trees > 0")
+    lead = "No tree splits on one of these features below another."
+    if len(distinct):
+        (parent, child), depth = distinct.index[0], distinct["depth"].iloc[0]
+        lead = f"The closest pair is {child} below {parent}, with {number(depth)} splits between them on average."
+    columns = {"depth": ("Depth below parent", number), "unconditional": ("From the root", number)}
+    grid = _start(result.pairs, {**columns, "trees": ("Trees", count)})
+    remark = (
+        "A strong feature comes soon below any other, so a close pair only hints at an interaction. "
+        "Check it with ct.partial_dependence of the two."
+    )
+    return Report("Minimal depth in pairs", [Text(lead), grid, *notes(remark), Picture(result.plot)])
+
+
+def report_partial_dependence(result: PartialDependence) -> Report:
+    widest = int(np.ptp(result.values.reshape(-1, result.values.shape[-1]), axis=0).argmax())
+    values, quantity = result.values[..., widest], result.quantity
+    if result.classes is not None and len(result.classes) > 1:
+        quantity += f" of {result.classes.labels[widest]}"
+
+    def at(cell: Any) -> str:
+        places = [
+            f"{v.name} = {v.labels[i] if deciles is None else significant(v.levels[i])}"
+            for v, deciles, i in zip(
+                result.variables, result.deciles, np.unravel_index(cell, values.shape), strict=True
+            )
+        ]
+        return f"{significant(values.flat[cell], 3)} at {listing(places)}"
+
+    lead = f"The mean {quantity} runs from {at(values.argmin())} to {at(values.argmax())}."
+    if not np.ptp(values):
+        lead = f"The mean {quantity} stays at {significant(values.flat[0], 3)}."
+    remark = (
+        "This describes the model, not causes. Where columns go together, it averages over unlikely rows."
+    )
+    return Report("Partial dependence", [Text(lead), *notes(*result.notes, remark), Picture(result.plot)])
+
+
+def report_explanation(result: Explanation) -> Report:
+    leading = result.weights.drop_duplicates("position")
+    cases = result.cases.assign(condition=list(leading["condition"]), weight=list(leading["weight"]))
+    first = cases.iloc[0]
+    lead = f"For case {label(cases.index[0])} the {first['quantity']} is {significant(first['value'], 3)}"
+    if first["weight"]:
+        way = "raises" if first["weight"] > 0 else "lowers"
+        lead += f"; what counts most is {first['condition']}, which {way} it by about {significant(abs(first['weight']), 2)}"
+    columns: dict[str, tuple[str, Callable[[Any], str]]] = {}
+    if first["quantity"] != "prediction":
+        columns["predicted"] = ("Predicted", label)
+    quantity = first["quantity"] if cases["quantity"].nunique() == 1 else "its score"
+    columns |= {
+        "value": (quantity[0].upper() + quantity[1:], lambda value: significant(value, 3)),
+        "r2": ("Local R²", number),
+        "condition": ("Counts most", str),
+        "weight": ("Weight", lambda value: significant(value, 2)),
+    }
+    blocks = [Text(f"{lead}."), _start(cases, columns), *notes(*result.notes)]
+    return Report("Explanations of single cases", [*blocks, Picture(result.plot)])
