@@ -3,8 +3,10 @@
 import ast
 import json
 import os
+import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -34,44 +36,64 @@ def chromium():
 
 
 @contextmanager
-def server(module, folder, *arguments):
-    """Start a Jupyter server on a free local port, and give its address and token."""
-    home, token = folder / ".jupyter", secrets.token_hex()
+def server(folder, *command):
+    """Run `python -m command` in `folder` on a free local port, and give its address once it listens."""
+    home = folder / ".jupyter"
     for name, values in _SETTINGS.items():
         file = home / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
-    places = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], str(home))
-    command = [sys.executable, "-m", module, "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "XDG_CONFIG_HOME"]
+    environment = {**os.environ, **dict.fromkeys(places, str(home)), "MARIMO_SKIP_UPDATE_CHECK": "1"}
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = probe.getsockname()
     with (folder / "server.log").open("w") as log:
-        process = subprocess.Popen(
-            [*command, f"--IdentityProvider.token={token}", *arguments],
-            cwd=folder,
-            env={**os.environ, **places},
-            stdout=log,
-            stderr=log,
-        )
+        line = [sys.executable, "-m", *command, f"--port={address[1]}"]
+        process = subprocess.Popen(line, cwd=folder, env=environment, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + _PATIENCE / 1000
-        while not (started := [file for file in home.glob("jpserver-*.json") if file.stat().st_size]):
+        while not _listening(address):
             assert process.poll() is None and time.monotonic() < deadline, (folder / "server.log").read_text()
             time.sleep(0.1)
-        yield json.loads(started[0].read_text())["url"], token
+        yield "http://{}:{}/".format(*address)
     finally:
         process.terminate()
         process.wait()
 
 
+def _listening(address):
+    with socket.socket() as caller:
+        return caller.connect_ex(address) == 0
+
+
+def jupyter_options(token):
+    return ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--IdentityProvider.token={token}"]
+
+
+def offline_page(browser, width=1200, height=1400, **options):
+    """A page that can reach only this machine."""
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(_PATIENCE)
+    return context.new_page()
+
+
+def write_notebook(path, cells):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)], metadata=kernel), path
+    )
+
+
 @contextmanager
-def jupyterlab(browser=None):
-    if browser is None:
-        with chromium() as browser, jupyterlab(browser) as lab:
-            yield lab
-        return
-    options = ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+def jupyterlab():
+    token = secrets.token_hex()
+    options = [*jupyter_options(token), "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        server("jupyterlab", Path(folder), *options) as (url, token),
+        server(Path(folder), "jupyterlab", *options) as url,
+        chromium() as browser,
     ):
         yield Lab(browser, Path(folder), url, token)
 
@@ -83,18 +105,14 @@ class Lab:
     def notebook(self, *cells, **options):
         """Write a notebook of these code cells, open it and run it."""
         name = f"{secrets.token_hex(4)}.ipynb"
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        content = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)], metadata=kernel)
-        nbformat.write(content, self.folder / name)
+        write_notebook(self.folder / name, cells)
         notebook = self.open(name, **options)
         notebook.run_all()
         return notebook
 
-    def open(self, name, width=1200, height=1400, **options):
-        context = self.browser.new_context(viewport={"width": width, "height": height}, **options)
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
-        context.set_default_timeout(_PATIENCE)
-        return Notebook(context.new_page(), name, f"{self.url}lab/tree/{name}?token={self.token}&reset")
+    def open(self, name, **options):
+        url = f"{self.url}lab/tree/{name}?token={self.token}&reset"
+        return Notebook(offline_page(self.browser, **options), name, url)
 
 
 class Notebook:
@@ -105,7 +123,7 @@ class Notebook:
         page.wait_for_function(
             f"window.jupyterapp && {_CURRENT}?.sessionContext?.session?.kernel?.status == 'idle'"
         )
-        page.evaluate("window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft())")
+        page.evaluate("window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft?.())")
 
     def command(self, name, **arguments):
         self.page.evaluate("async a => { await window.jupyterapp.commands.execute(...a) }", [name, arguments])

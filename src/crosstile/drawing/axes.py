@@ -46,7 +46,7 @@ class Frame:
         )
         beside = self._left.thickness + self._right.thickness
         self.width = size.width if size.inner else max(size.width - beside, 60)
-        room = min(max(self.height * 0.6 / max(len(top) + len(bottom), 1.4), 44), 130)
+        room = 130 if len(top) + len(bottom) < 3 and not size.inner else 90
         self._top, self._bottom = (
             _side(top, "top", self.width, room),
             _side(bottom, "bottom", self.width, room),

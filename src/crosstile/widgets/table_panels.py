@@ -108,7 +108,8 @@ class TablePanels:
             return name == "fourfold" and table.size > 8
         down, across = ([table.variable(name) for name in side] for side in table.split_axes())
         stub = sum(min(max(map(width_of, [v.name, *v.labels[:20]])), 200) + 18 for v in down)
-        return table.size <= 100 and stub + 44 * (math.prod(map(len, across)) + 1) > width * 0.5
+        column = 80 if self.state.editing else 44
+        return table.size <= 100 and stub + column * (math.prod(map(len, across)) + 1) > width * 0.5
 
     def _content(self, name: str) -> Callable[[Size], Figure | Block]:
         if name == "mosaic":
