@@ -108,6 +108,11 @@ def test_transform_warns_when_no_level_matches():
         ct.ca(tv_by_hour(), rows="Time", columns="Day").transform({"Time": ["8:00", "9:15"]})
 
 
+def test_a_map_of_what_may_be_noise_says_so():
+    assert "could be chance" in repr(ct.ca(ct.datasets.job_satisfaction()))
+    assert "could be chance" not in repr(ct.ca(HAIR_EYE))
+
+
 def test_pickles():
     result = ct.ca(HAIR_EYE)
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)

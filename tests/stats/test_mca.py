@@ -104,6 +104,13 @@ def test_indicator_analysis_is_simple_analysis_of_the_indicator_matrix(table):
     assert multiple.total_inertia == pytest.approx(simple.total_inertia)
 
 
+@given(tables(3, 4))
+def test_adjusted_shares_never_exceed_the_whole(table):
+    assume(min(table.drop_empty().shape) > 1)
+    result = ct.mca(table)
+    assert max(result.cos2.sum(axis=1).max(), np.nansum(result.explained)) <= 1 + 1e-9
+
+
 @pytest.mark.parametrize("missing", ["drop", "level"])
 @pytest.mark.parametrize("library", [pd.DataFrame, pl.from_pandas])
 def test_a_wide_frame_is_read_as_table_reads_it(missing, library):

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from crosstile.arrays import Array
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Paths, segments, texts
 from crosstile.drawing.text import shorten, width_of
-from crosstile.drawing.theme import EDGE, INK
+from crosstile.drawing.theme import INK, MUTED
 
 MOST_LABELS = 150
 
@@ -97,7 +97,7 @@ def point_labels(
     start, end = anchors[:, placed[far], 0], tips[:, placed[far], choices[far]]
     start = start + (end - start) * radius / np.hypot(*(end - start))
     marks = [
-        segments(start[0], start[1], end[0], end[1], Paint(stroke=EDGE, width=0.8)),
+        segments(start[0], start[1], end[0], end[1], Paint(stroke=MUTED, width=0.8)),
         texts(
             centres[0, placed, choices],
             centres[1, placed, choices],
@@ -116,7 +116,8 @@ def _choose(costs: Array, low: Array, high: Array, anchors: Array, tips: Array) 
     filled, placed, choices = 0, [], []
     for label, row in enumerate(costs):
         others = taken[:, None, :filled]
-        row = np.where((boxes[:, label, :, None] < others).all(axis=0).any(axis=1), np.inf, row)
+        touching = np.asarray((boxes[:, label, :, None] < others).all(axis=0))
+        row = np.where(touching.any(axis=1), np.inf, row)
         while row[best := int(row.argmin())] < np.inf:
             if _RING[best]:
                 along = anchors[:, label] + (tips[:, label, best, None] - anchors[:, label]) * _ALONG

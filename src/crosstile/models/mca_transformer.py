@@ -74,7 +74,7 @@ class MCATransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
                 f"{counted(result.dimensions, 'dimension')}. Ask for fewer, or pass None for all."
             )
         self.result_, self.n_features_in_, self._n_features_out = result, len(frame.names), result.dimensions
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if _has_names(X):
             self.feature_names_in_ = np.array(frame.names, dtype=object)
         return self
@@ -105,4 +105,6 @@ def _has_names(data: Any) -> bool:
 
 
 def _as_frame(data: Any) -> Frame:
+    if hasattr(data, "toarray"):
+        raise TypeError("MCATransformer takes columns of categories, not a sparse matrix. Drop the encoder.")
     return Frame(data if hasattr(data, "columns") else pd.DataFrame(data))

@@ -15,7 +15,7 @@ from crosstile.drawing.marks import SHAPES, SMALL_TEXT, Link, Mark, Paint, Paint
 from crosstile.drawing.point_labels import point_labels
 from crosstile.drawing.scales import Categories, Linear
 from crosstile.drawing.scene import Scene, flow, paragraph, stack
-from crosstile.drawing.text import shorten
+from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import CATEGORIES, EDGE, MUTED, PAPER, category
 from crosstile.plots.display import finished, plot_size
 from crosstile.stats.correspondence import Cloud, Correspondence, name_list, require_dimension
@@ -98,10 +98,8 @@ def map_layout(
         for lane, place in enumerate(places)
     ]
     left, top = float(axes.x(0)), float(axes.y(0))
-    cross = segments(
-        *np.array([[left, 0, left, axes.height], [0, top, axes.width, top]])[: len(shown)].T,
-        Paint(stroke=EDGE),
-    )
+    ends = np.array([[left, 0, left, axes.height], [0, top, axes.width, top]])[: len(shown)].T
+    cross = segments(ends[0], ends[1], ends[2], ends[3], Paint(stroke=EDGE))
 
     with_rays, along = _rays(result, rays), _lines(result, lines, _rays(result, rays), total)
     strokes: list[Paths] = []
@@ -173,9 +171,10 @@ def _axes(result: Correspondence, size: Size, dimensions: Sequence[int], places:
 
     across = scale(dimensions[0], places[:, 0])
     if len(dimensions) == 1:
-        lanes = Categories.even("", [cloud.name for cloud in result.clouds])
-        needed = sum(50 if len(cloud) <= 3 else 90 for cloud in result.clouds)
-        return Axes(replace(size, height=needed) if snug else size, across, lanes)
+        edges = np.cumsum([0, *(min(36 + 9 * len(cloud), 170) for cloud in result.clouds)])
+        names, shares = [cloud.name for cloud in result.clouds], edges / edges[-1]
+        lanes = Categories("", names, shares[:-1], shares[1:])
+        return Axes(replace(size, height=float(edges[-1])) if snug else size, across, lanes)
     up = scale(dimensions[1], places[:, 1])
     if not places[:, 1].any():
         up = up.widened((across.high - across.low) / 10)
@@ -246,7 +245,8 @@ def _labels(clouds: Sequence[Cloud]) -> list[str]:
     seen = Counter(label for cloud in clouds for label in cloud.labels)
     labels: list[str] = []
     for cloud in clouds:
-        prefix = f"{shorten(cloud.name, 70, SMALL_TEXT)}: "
+        # A long name would crowd out the level, so it is left to the legend.
+        prefix = f"{cloud.name}: " if width_of(cloud.name, SMALL_TEXT) <= 80 else ""
         bare = (
             len(cloud.names) == 1
             and not any(label[:1].isalpha() for label in cloud.labels)

@@ -35,7 +35,13 @@ def scree(result: Correspondence, *, title: str = "", width: float = 560, height
     if shown < result.dimensions:
         notes.insert(0, f"The first {shown} of {result.dimensions:,} dimensions.")
     base = alt.Chart(records(data)).encode(
-        x=alt.X("dimension:O", title="Dimension", sort="ascending", axis=alt.Axis(labelAngle=0)),
+        x=alt.X(
+            "dimension:O",
+            title="Dimension",
+            sort="ascending",
+            scale=alt.Scale(paddingInner=0.3, paddingOuter=0.2),
+            axis=alt.Axis(labelAngle=0),
+        ),
         y=alt.Y(
             "inertia:Q", title="Inertia", scale=alt.Scale(domain=[0, float(result.inertia[0]) * 1.1 or 1])
         ),

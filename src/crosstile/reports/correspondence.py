@@ -21,7 +21,8 @@ _KIND_NOTES = {
 
 
 def report_ca(result: CAResult) -> Report:
-    return _report("Correspondence analysis", result, [f"Test of independence: {result.test.text}."])
+    chance = " The pattern in the map could be chance." * bool(result.rank and result.test.pvalue > 0.05)
+    return _report("Correspondence analysis", result, [f"Test of independence: {result.test.text}.{chance}"])
 
 
 def report_mca(result: MCAResult) -> Report:
@@ -70,8 +71,8 @@ def summary(result: Correspondence) -> Text:
     cloud, pull = active[leader], pulls[leader]
     return Text(
         f"{subject} {phrasing.percent(share)} of the {what} {among} {names}; "
-        f"{'it' if shown == 1 else 'the first'} mainly sets {cloud.name} {cloud.labels[pull.argmax()]} "
-        f"against {cloud.labels[pull.argmin()]}."
+        f"{'it' if shown == 1 else 'the first'} mainly sets {cloud.labels[pull.argmax()]} "
+        f"against {cloud.labels[pull.argmin()]} ({cloud.name})."
     )
 
 

@@ -70,7 +70,8 @@ def _require_size(variables: Sequence[Variable]) -> None:
         raise ValueError(
             f"The variables have {levels:,} levels in all, and mca takes at most "
             f"{limits.CORRESPONDENCE_LEVELS:,}. {largest.name!r} has the most, {len(largest):,}. "
-            f"If it is an ID, leave it out. If it is a measurement, group it with bins={{{largest.name!r}: 5}}."
+            f"If it is an ID, leave it out. If it is a measurement, group it with "
+            f"bins={{{largest.name!r}: 5}}."
         )
 
 

@@ -180,8 +180,11 @@ class Correspondence(Result):
         if len(set(map(type, levels))) > 1:  # In one index, pandas would take True for 1.
             levels = [str(level) if isinstance(level, bool) else level for level in levels]
         flat = pd.Index(levels, dtype=object, tupleize_cols=False)
-        codes, values = zip(pd.Index(names).factorize(), flat.factorize(), strict=True)
-        return pd.MultiIndex(values, codes, names=["variable", "level"])
+        # Unlike from_arrays, this never sorts the levels, which may be of mixed types.
+        parts: list[Any] = [pd.Index(names).factorize(), flat.factorize()]
+        return pd.MultiIndex(
+            [part[1] for part in parts], [part[0] for part in parts], names=["variable", "level"]
+        )
 
     def _frame(self, parts: Iterable[Array]) -> pd.DataFrame:
         return pd.DataFrame(np.vstack(list(parts)), self._index(), dimension_names(self.dimensions))

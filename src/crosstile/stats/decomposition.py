@@ -9,6 +9,8 @@ from crosstile.arrays import Array
 NEGLIGIBLE = 1e-11
 """Singular values are correlations, at most 1, so any below this is left over from rounding."""
 
+_SMALL = 128
+
 
 class Decomposition(NamedTuple):
     values: Array
@@ -30,7 +32,11 @@ def decompose(residuals: Array, masses: Array, *, symmetric: bool = False) -> De
     A symmetric matrix is split by its eigenvalues, of which the negative ones count as zero.
     """
     if symmetric:
-        values, vectors = (part[..., ::-1] for part in np.linalg.eigh(residuals))
+        from scipy.linalg import eigh
+
+        # Divide and conquer starts threads, which on a busy machine cost a small matrix 100 times its work.
+        found = eigh(residuals, driver="ev" if len(residuals) <= _SMALL else "evd", check_finite=False)
+        values, vectors = (part[..., ::-1] for part in found)
     else:
         _, values, across = np.linalg.svd(residuals, full_matrices=False)
         vectors = across.T

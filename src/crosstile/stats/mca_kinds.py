@@ -34,18 +34,20 @@ def solve(
     if kind == "joint":
         joint = fit_jointly(matrix, owners, most, max_cycles)
         matrix = joint.residuals
-    values, standard = (part[..., :most] for part in decompose(matrix, masses, symmetric=True))
+    values, standard = decompose(matrix, masses, symmetric=True)
 
-    inertia, distances = values**2, matrix**2 @ np.ones(len(matrix)) / masses
+    inertia, distances = values**2, np.sum(matrix**2, axis=1) / masses
     if kind == "indicator":
         inertia, distances = values, 1 / (variables * masses) - 1
     elif kind == "adjusted":
         stretch = variables / (variables - 1)
         inertia, distances = inertia * stretch**2, distances * stretch
-    kept = most if kind in ("indicator", "burt") else max(int(np.count_nonzero(values)), 1)
+    kept = most if kind in ("indicator", "burt") else max(int(np.count_nonzero(values[:most])), 1)
     total = float(masses @ distances)
     total = total if total > NEGLIGIBLE**2 else 0.0
-    explained = joint.explained if joint else float(ratio(inertia.sum(), total))
+    # The adjustment can stretch a point beyond its own distance, which would make a cos² exceed 1.
+    distances = np.maximum(distances, standard**2 @ inertia)
+    explained = joint.explained if joint else float(ratio(inertia[:kept].sum(), total))
     return Solution(
         inertia[:kept], standard[:, :kept], distances, total, explained, not joint or joint.converged
     )

@@ -39,7 +39,7 @@ class CAExplorer(MapExplorer[CAState, CAResult]):
     axes: The dimensions shown: two, or one.
     flip: The dimensions that are reversed. Each move sets it so that the map keeps facing the same way.
     lines, rays: Lines through ordered levels, and rays from the origin to the columns.
-    selection, presenting: As in `Table.explore`.
+    selection, presenting, hidden: As in `Table.explore`.
 
     >>> import crosstile as ct
     >>> w = ct.ca(ct.datasets.hair_eye(), rows="Hair", columns="Eye").explore()

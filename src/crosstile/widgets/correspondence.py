@@ -123,7 +123,9 @@ class MapExplorer(Explorer[S], Generic[S, R]):
         ]
         offered += [shown] * (shown not in offered)
         share = sum(result.explained[number - 1] for number in shown) if result else math.nan
-        text = " and ".join(map(str, shown)) + ("" if math.isnan(share) else f" ({percent(share)})")
+        text = " and ".join(map(str, shown)) + (
+            "" if math.isnan(share) or state.hidden else f" ({percent(share)})"
+        )
         sliders, others = self._choice_controls(state)
         stratified = len(self._whole.names) > 2
         flips = [
@@ -145,7 +147,7 @@ class MapExplorer(Explorer[S], Generic[S, R]):
         result = self._solved(state)
         wide, narrow = columns(width, 0.55, 0.45)
         height = min(max(width * wide * 0.72, 280), 420)
-        if self._last_mosaic[0] != (key := (self._subject(state), width)):
+        if self._last_mosaic[0] != (key := (self._subject(state), width, state.hidden)):
             self._last_mosaic = key, self._mosaic(state, result, width, narrow, height)
         beside, below = self._last_mosaic[1][:1], self._last_mosaic[1][1:]
         if not below:
@@ -159,8 +161,12 @@ class MapExplorer(Explorer[S], Generic[S, R]):
         if shown != state.axes and result.rank:
             remarks.append(f"This analysis has only {counted(result.rank, 'dimension')}.")
         words = Report("", [summary(result), *notes(" ".join(remarks))])
-        panels = [Panel("map", Figure(scene, describe(result)), wide, "Map"), *beside]
-        rest = [*below, Panel("result", words)] if wide == 1 else [Panel("result", words, wide), *below]
+        panels = [Panel("map", Figure(scene, describe(result)), wide, "Map", answer=True), *beside]
+        rest = (
+            [*below, Panel("result", words, answer=True)]
+            if wide == 1
+            else [Panel("result", words, wide, answer=True), *below]
+        )
         return Page(panels + rest, stratum_context(state, self._whole))
 
     def _mosaic(self, state: S, result: R, width: float, share: float, height: float) -> list[Panel]:
@@ -174,7 +180,8 @@ class MapExplorer(Explorer[S], Generic[S, R]):
             require_drawable(table, "Switch off a variable, choose a stratum")
         except ValueError as refusal:
             return [Panel("no mosaic", Report("", notes(f"No mosaic. {refusal}")))]
-        shaded, size = Shaded(self._fit(result, table)), room(width, share, height)
+        shaded = Shaded(self._fit(result, table), scheme="none" if state.hidden else "friendly")
+        size = room(width, share, height)
         return [
             Panel(
                 "mosaic",
@@ -186,6 +193,7 @@ class MapExplorer(Explorer[S], Generic[S, R]):
                 "legend",
                 Figure(legend(shaded, size.width), f"Legend for the model {shaded.fit.model}"),
                 share,
+                answer=True,
             ),
         ]
 

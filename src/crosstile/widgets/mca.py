@@ -31,7 +31,7 @@ class MCAExplorer(MapExplorer[MCAState, MCAResult]):
 
     order: The variables analysed, in the order in which the mosaic splits.
     kind: As for `mca`.
-    by, stratum, axes, flip, lines, rays, selection, presenting: As in the explorer of `ca`.
+    by, stratum, axes, flip, lines, rays, selection, presenting, hidden: As in the explorer of `ca`.
 
     Where the full table of a frame was too large to build, there are no strata, mosaic or selection.
 
