@@ -30,6 +30,8 @@ class RegressionFit(CountFit):
 
 def regression_fit(results: Any) -> RegressionFit:
     """`results` is a fitted Poisson, negative binomial, GLM, zero-inflated or hurdle model."""
+    if not hasattr(results, "model"):
+        raise TypeError("This model is not fitted. Pass what its .fit() returns.")
     if getattr(results.model, "endog", None) is None:
         raise ValueError("This model no longer holds its data. Refit it, and do not call remove_data().")
     family, params = _distributions(results)

@@ -32,7 +32,7 @@ def families_plot(
 
     titles = [f"{fit.recipe.family.heading}, AIC {number(fit.aic, 1)}" for fit in fits]
     key = legend(panels[0], room, display.keys_for(panels[0]), "Each family is fitted by maximum likelihood.")
-    scene = finished(facets(titles, draw, room, aspect=0.75, narrowest=160), title, key)
+    scene = finished(facets(titles, draw, room, aspect=0.55, narrowest=230), title, key)
     return Figure(scene, f"Rootograms of {len(fits)} families fitted to {result.best.sample.name}")
 
 

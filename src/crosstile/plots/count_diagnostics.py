@@ -1,5 +1,6 @@
 """The Ord plot and the distribution plot, on which a family of counts is a straight line."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,7 @@ from crosstile.stats.families import params_text
 from crosstile.stats.goodfit import goodfit
 
 _AXIS_ROOM = 62
+_MOST_POINTS = 300
 
 
 def ord_plot(
@@ -100,11 +102,13 @@ def _chart(
     frame["colour"] = np.where((fitted < line.low) | (fitted > line.high), theme.ORANGE, theme.BLUE)
     weighted = np.isnan(line.low).all()
     frame["area"] = 20 + 160 * np.sqrt(line.frequencies / line.frequencies.max()) if weighted else 50
+    step = math.ceil(len(frame) / _MOST_POINTS)
+    remarks = [*remarks, f"One point in every {step:,} is shown; the line uses them all." * (step > 1)]
     ticks = int(min(np.ptp(line.x), area // 50))
     whole = alt.Axis(
         title=charts.lines(f"{sample.name} (k)", area), tickMinStep=1, tickCount=ticks, format=",d"
     )
-    base = alt.Chart(records(frame)).encode(
+    base = alt.Chart(records(frame[::step])).encode(
         x=alt.X("k:Q", axis=whole, scale=alt.Scale(zero=False, nice=False, padding=16))
     )
     up = alt.Y(

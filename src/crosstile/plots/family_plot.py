@@ -33,7 +33,7 @@ def family_plot(
 ) -> Figure:
     """The probability of each count, in a panel for every combination of the parameters' values.
 
-    Give each of the family's parameters, as named in `goodfit`, one value or a list. Panels share their scales.
+    Give each of the family's parameters, as named in `goodfit`, one value or a list of them.
 
     >>> import crosstile as ct
     >>> ct.family_plot("nbinom", size=[2, 4], prob=[0.2, 0.4, 0.6])

@@ -28,7 +28,7 @@ from crosstile.tables.table import Table
 STYLES = ("hanging", "standing", "suspended")
 
 _EXPECTED = Paint(stroke=INK, width=2)
-_BAND = Paint(CATEGORIES[2], opacity=0.2)
+_BAND = Paint(CATEGORIES[2], opacity=0.25)
 
 
 def rootogram(
@@ -80,7 +80,7 @@ def _fitted(
     x: Any, family: str | None, params: Params | None, data: Any, by: Any, modelled: bool
 ) -> Table | CellFit:
     refit = family is not None or params is not None or data is not None
-    if isinstance(x, CellFit) or (hasattr(x, "model") and hasattr(x, "predict")):
+    if isinstance(x, CellFit) or type(x).__module__.startswith("statsmodels"):
         if refit:
             raise ValueError("This is fitted already, so it takes no family, params or data.")
         if isinstance(x, CellFit):
@@ -142,11 +142,11 @@ def rootogram_layout(
     table, heights = shaded.table, _heights(shaded, style, confidence)
     every = [heights if peer is shaded else _heights(peer, style, confidence) for peer in shaded.peers]
     low, high = min(np.min(every), 0), max(np.max(every), 0)
-    spare = (high - low) * 0.04 or 1
+    spare, roomy = (high - low) * 0.04 or 1, size.height > 160
     if style == "suspended":
-        scale = Linear("√expected − √observed", low - spare, high + spare)
+        scale = Linear("√expected − √observed" if roomy else "Shortfall", low - spare, high + spare)
     else:
-        scale = root_scale("Cases (root scale)", low - spare, high + spare, size.height)
+        scale = root_scale("Cases (root scale)" if roomy else "Cases", low - spare, high + spare, size.height)
     axes = Axes(size, headers(table, table.names), scale)
     step, area = axes.width / table.size, axes.width * axes.height
     width = min(step * (0.8 if confidence is None else 0.64), 60) if step > 4 else step

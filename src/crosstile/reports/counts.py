@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -27,7 +28,8 @@ _MOST_BINS_LISTED = 25
 
 def report_goodfit(fit: GoodFit) -> Report:
     tests = [fit.likelihood_ratio_test, fit.pearson_test]
-    tests = [fit.test] if not fit.df else tests if fit.test_kind == "asymptotic" else [fit.test, *tests]
+    if fit.test_kind != "asymptotic" and fit.test.defined:
+        tests.insert(0, replace(fit.test, name=""))
     figures: list[Block] = [_parameters_grid(fit), moments_grid(fit), *tests_grid(tests)]
     how = f", by {METHODS[fit.method]}" if fit.estimated else ", with given parameters"
     remarks = notes(_test_note(fit), *cautions(fit), *fit.table.notes)

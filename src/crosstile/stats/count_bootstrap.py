@@ -56,7 +56,7 @@ def bootstrap_test(
             values, frequencies = _tallied(_quantiles(*source, 1 - random.random((size, cases)), reach))
         refits = fit_batch(family, values, frequencies / cases, fixed, tolerance=1e-4 / cases)
         hits += np.count_nonzero(statistic(family, refits, values, frequencies) >= observed - tie)
-    return simulated_test("Parametric", f"bootstrap {symbol}", observed, int(hits), draws)
+    return simulated_test("Goodness of fit", f"Bootstrap {symbol}", observed, int(hits), draws)
 
 
 def _quantiles(family: Family, params: Params, chances: Array, reach: int) -> Array:

@@ -122,7 +122,7 @@ def compare_samples(
     >>> import crosstile as ct
     >>> other = ct.Table([135, 71, 36, 17, 8, 4, 1], {"nMay": range(7)})
     >>> ct.compare_samples(ct.datasets.federalist(), other).test.text
-    'X² = 7.78, df = 4, p = 0.100'
+    'X² = 8.38, df = 4, p = 0.0786'
     """
     group, parts, missing = _read_samples(samples, data, by, weights)
     values, column = np.unique(np.concatenate([part.values for part in parts.values()]), return_inverse=True)

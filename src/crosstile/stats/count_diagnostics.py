@@ -30,7 +30,7 @@ class Line:
 
 
 def ord_line(sample: Sample) -> Line:
-    """k·n(k) / n(k − 1) against k (Ord, 1967), with the line weighted by √(n(k) − 1) as in Friendly (2000)."""
+    """k·n(k) / n(k − 1) against k (Ord, 1967), with the line weighted by √(n(k) − 1)."""
     follows = np.flatnonzero(np.diff(sample.values) == 1) + 1
     if len(follows) < 2:
         raise ValueError(
@@ -57,7 +57,7 @@ def ord_reading(line: Line) -> tuple[str, dict[str, float]]:
 
 
 def metameter_line(fit: GoodFit, confidence: float) -> tuple[Line, dict[str, float]]:
-    """Hoaglin and Tukey's (1985) count metameter, with its intervals, and the parameter that its slope implies.
+    """Hoaglin and Tukey's (1985) count metameter with intervals, and the parameter its slope implies.
 
     Counts beyond the fit's last bin are outliers, which are left out so that the others can be seen.
     """
@@ -81,7 +81,7 @@ def metameter_line(fit: GoodFit, confidence: float) -> tuple[Line, dict[str, flo
     coefficient = family.log_mass(k, half) - linear
     share = n / sample.cases
     y = np.log(share) - coefficient
-    centre = y + np.log(np.where(n > 1, n - 0.8 * share - 0.67, 1 / math.e) / n)
+    centre = y + np.log(np.where(n > 1, n - 0.67, 1 / math.e) / n)
     reach = normal_quantile(confidence) * np.sqrt((1 - share) / (n - (0.47 + 0.25 * share) * np.sqrt(n)))
     slope, intercept = np.polyfit(k, y, 1)
     if family.base is POISSON:

@@ -197,7 +197,7 @@ class GoodFit(CountFit):
         firsts = pooled_bins(self.expected.counts)
         observed, expected = (np.add.reduceat(t.counts, firsts) for t in (self.table, self.expected))
         x2 = residuals.sum_of_squares(residuals.pearson(observed, expected))
-        return chi_squared_test("Pearson", x2, len(firsts) - 1 - len(self.estimated), "pooled X²")
+        return chi_squared_test("Goodness of fit", x2, len(firsts) - 1 - len(self.estimated), "Pooled X²")
 
     @cached_property
     def bootstrap_test(self) -> HypothesisTest:

@@ -181,6 +181,8 @@ def _parameter_slider(name: str, fit: GoodFit, whole: Sample) -> Control:
 
     def moved(to: float) -> Changes:
         params = {key: float(v) for key, v in fit.params.items()}
+        if family.zeros == "zero" and params.get("rate") == 0:
+            params["rate"] = 1  # Counts that are all zero leave a hurdle's rate open.
         if resolved(family, params)[0] is not family and name in family.base.parameters:
             # Leave the Poisson limit by the nearest distribution that the sliders can show.
             rate = params.pop("rate")
