@@ -101,6 +101,7 @@ def test_custom_weights_as_credits_costs_or_labelled():
         (lambda: ct.kappa(FIRST, SECOND, order=["low", "mid"]), "leaves out 'high'"),
         (lambda: ct.kappa(FIRST, SECOND, weights=[1] * 7), "For frequencies"),
         (lambda: ct.kappa(MS, weights=np.full((4, 4), 2)), "diagonal"),
+        (lambda: ct.kappa(*MS.names[:2], data=MS.to_frame(), weights="Freq"), "count first"),
         (lambda: ct.kappa(np.eye(2)), r"ct\.Table"),
         (lambda: ct.kappa("a", "b"), "data="),
         (lambda: ct.agreement(MS, credit=[2]), "from 0 to 1"),

@@ -29,8 +29,8 @@ def test_a_second_stratifier_is_still_adjusted_for():
 
 def test_local_ratios_are_listed_and_light_their_cells():
     w = ct.odds_ratios(ct.datasets.hair_eye()).explore(stratum="Male")
-    assert "Black : Brown" in panels(w)["ratios"]
-    assert "data-cells" in panels(w)["ratios"]
+    assert "Black : Brown" in panels(w)["result"]
+    assert "data-cells" in panels(w)["result"]
 
 
 def test_an_empty_stratum_gives_a_reason():

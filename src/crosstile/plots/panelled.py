@@ -16,8 +16,8 @@ from crosstile.tables.table import Table
 
 def ratio_text(value: float) -> str:
     """An odds ratio to three figures, with its trailing zeros: 0.340, 1.50, 72.5."""
-    if 0.1 <= value < 100:
-        return phrasing.number(value, 3 - int(value >= 1) - int(value >= 10))
+    if 0.1 <= value < 99.95:
+        return phrasing.number(value, 3 - int(value >= 0.9995) - int(value >= 9.995))
     return phrasing.significant(value, 3)
 
 

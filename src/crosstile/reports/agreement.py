@@ -1,7 +1,7 @@
 """Reports of kappa and of Bangdiwala's B."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,8 @@ from crosstile.stats.two_way import pooled
 from crosstile.tables.levels import is_number
 from crosstile.tables.table import Table
 
+Columns = dict[str, tuple[str, Callable[[Any], str]]]
+
 _three = partial(phrasing.number, digits=3)
 
 
@@ -36,8 +38,8 @@ def report_kappa(result: KappaResult) -> Report:
     sizes = facts(
         {"Cases": phrasing.count(result.table.total), **shares, "Standard error": _three(result.se)}
     )
-    columns = {"estimate": ("Kappa", _three), "low": ("Low", _three), "high": ("High", _three)}
-    blocks = [
+    columns: Columns = {"estimate": ("Kappa", _three), "low": ("Low", _three), "high": ("High", _three)}
+    blocks: list[Block] = [
         kappa_sentence(result),
         Beside([[*estimates_grid([result.interval]), *tests_grid([result.test])], [sizes]]),
         *strata_grid(result.table, lambda: result.by_stratum, columns),
@@ -48,8 +50,8 @@ def report_kappa(result: KappaResult) -> Report:
 
 
 def report_agreement(result: AgreementResult) -> Report:
-    weighted = {"bangdiwala_weighted": ("Weighted B", _three)} if result.credit else {}
-    columns = {
+    weighted: Columns = {"bangdiwala_weighted": ("Weighted B", _three)} if result.credit else {}
+    columns: Columns = {
         "observed": ("Agree", phrasing.percent),
         "kappa": ("Kappa", _three),
         "bangdiwala": ("B", _three),
@@ -57,7 +59,7 @@ def report_agreement(result: AgreementResult) -> Report:
     sentence = f"{raters(result.table)} agree on {phrasing.percent(result.observed)} of cases"
     if not math.isnan(result.bangdiwala):
         sentence += f", and Bangdiwala's B, which runs from 0 to 1, is {_three(result.bangdiwala)}"
-    blocks = [
+    blocks: list[Block] = [
         Text(f"{sentence}."),
         *agreement_figures(result),
         *strata_grid(result.table, lambda: result.by_stratum, columns | weighted),
@@ -122,9 +124,7 @@ def largest_shift(table: Table) -> str:
     )
 
 
-def strata_grid(
-    table: Table, frame: Callable[[], pd.DataFrame], columns: Mapping[str, tuple[str, Callable[[Any], str]]]
-) -> list[Block]:
+def strata_grid(table: Table, frame: Callable[[], pd.DataFrame], columns: Columns) -> list[Block]:
     """The figures within each stratum, if there are strata."""
     if table.ndim == 2:
         return []

@@ -74,7 +74,7 @@ def _report(
         "df": ("df", phrasing.count),
         "pvalue": ("p", phrasing.pvalue),
     }
-    blocks = [
+    blocks: list[Block] = [
         verdict(result.test, claim),
         Beside([tests_grid([result.test]), [effect]]),
         *strata_grid(result.table, lambda: result.by_stratum, columns),

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import listing, require_choice
+from crosstile.phrasing import listing
 from crosstile.stats.estimates import Estimate, normal_quantile, wald
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.stats.square import Order, missing_order, square_table
@@ -133,6 +133,11 @@ def kappa(
     >>> ct.kappa(ct.datasets.ms_patients(), weights="quadratic").interval.text
     '0.589 (95% interval 0.499 to 0.679)'
     """
+    if isinstance(weights, str | bool) and weights not in ("plain", *POWERS):
+        raise ValueError(
+            f"On kappa, weights is the credit for near misses: 'linear', 'quadratic' or a matrix, not "
+            f"{weights!r}. For frequencies, count first: ct.kappa(ct.table(data, ..., weights=...))."
+        )
     square = square_table(table, second, data=data, by=by, order=order, method="kappa")
     return weighted_kappa(square, *_read_weights(square, weights), confidence, named_strata(square, by))
 
@@ -158,7 +163,6 @@ def _read_weights(square: Table, weights: Any) -> tuple[str, Array]:
     scale = square.variables[0]
     weights = "plain" if weights is None else weights
     if isinstance(weights, str):
-        require_choice("weights (on kappa, the credit for near misses)", weights, ["plain", *POWERS])
         weighting, matrix = weights, step_weights(len(scale), weights)
     elif isinstance(weights, pd.DataFrame):
         levels = list(scale.levels)

@@ -136,7 +136,7 @@ class OddsRatios(Result):
             each, z = self._strata[:, None], normal_quantile(self.confidence)
             (risk, log_se), (gap, se) = odds.relative_risk(each), odds.risk_difference(each)
             columns |= {
-                "cases": each.sum((1, 2, 3)),
+                "cases": self.table.counts.sum((0, 1)),
                 "relative_risk": risk,
                 "relative_risk_low": ratio(risk, np.exp(z * log_se)),
                 "relative_risk_high": risk * np.exp(z * log_se),
@@ -155,7 +155,7 @@ class OddsRatios(Result):
 
     @cached_property
     def _strata(self) -> Array:
-        return np.empty((0, 2, 2)) if self.local else layers(self.table).reshape(-1, 2, 2)
+        return np.empty((0, 2, 2)) if self.local else layers(self.table).reshape(-1, 2, 2).astype(float)
 
     @cached_property
     def _telling(self) -> Array:

@@ -100,8 +100,8 @@ def _shared_scale(rows: Variable, columns: Variable, method: str) -> Variable:
         raise ValueError(
             f"{method} needs two ratings on one scale, but {rows.name!r} has "
             f"{listing(map(repr, rows.levels), most=5)} and {columns.name!r} has "
-            f"{listing(map(repr, columns.levels), most=5)}. Levels are matched by name: make them alike "
-            f"with t.rename({{{columns.name!r}: {{old: new}}}}), or list the whole scale in order=."
+            f"{listing(map(repr, columns.levels), most=5)}. Levels are matched by name: convert one "
+            f"column, use t.rename({{{columns.name!r}: {{old: new}}}}), or list the whole scale in order=."
         )
     scale = united(rows, columns)
     steps = [np.diff(rater.lookup_in(scale)) for rater in (rows, columns) if rater.ordered]

@@ -38,8 +38,8 @@ def named_strata(table: Table, by: object) -> tuple[str, ...]:
 
 
 def layers(table: Table) -> Array:
-    """The counts as floats, with the strata on the leading axes and the compared variables last."""
-    return np.moveaxis(table.counts, (0, 1), (-2, -1)).astype(float)
+    """The counts with the strata on the leading axes and the compared variables last."""
+    return np.moveaxis(table.counts, (0, 1), (-2, -1))
 
 
 def pooled(table: Table) -> Table:

@@ -52,7 +52,7 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
     @property
     def kappa(self) -> KappaResult:
         """Kappa at the stratum and with the weights chosen."""
-        return self._kappa(self._state, self.table)
+        return self._kappa(self._state, self._at(self._state)[0])
 
     @property
     def agreement(self) -> AgreementResult:
@@ -74,7 +74,7 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
 
     def _page(self, state: AgreementState, width: float) -> Page:
         table, context = self._at(state)
-        shown, (left, right) = pooled(table), columns(width, 0.52, 0.48)
+        shown, (left, right) = pooled(table), columns(width, 0.46, 0.54)
         link, size, kappa = count_link(shown), room(width, left, 340), self._kappa(state, shown)
         plot = stack(
             [

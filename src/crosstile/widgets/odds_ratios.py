@@ -65,23 +65,14 @@ class OddsRatioExplorer(TwoWayExplorer[OddsState]):
         link, (wide, narrow) = count_link(shown), columns(width, 0.58, 0.42)
         size, small = room(width, wide, 290), room(width, narrow, 230)
         ratios = stack([odds_layout(whole, size, context), odds_key(whole, size.width)])
+        plot = Panel("odds_ratios", Figure(ratios, describe(whole)), wide, "Log odds ratios", answer=True)
+        counts = Panel("table", counts_block(shown, link), narrow, "Counts")
+        figures = [ratio_grid(result, _MOST_ROWS)] if whole.local else summary(result)
+        words = Report("", [*findings(result), *figures, *notes(*remarks(result))])
         if whole.local:
-            beside = Panel("ratios", ratio_grid(result, _MOST_ROWS), narrow, "Local odds ratios", answer=True)
-        else:
-            quarters = fourfold_layout(shown, small, link, state.standardise, whole.confidence)
-            key = fourfold_key(shown, small.width, state.standardise, whole.confidence)
-            beside = Panel(
-                "fourfold",
-                Figure(stack([quarters, key]), "Fourfold display"),
-                narrow,
-                scope(table, context),
-                answer=True,
-            )
-        words = [*findings(result), *([] if whole.local else summary(result)), *notes(*remarks(result))]
-        panels = [
-            Panel("odds_ratios", Figure(ratios, describe(whole)), wide, "Log odds ratios", answer=True),
-            beside,
-            Panel("result", Report("", words), wide, answer=True),
-            Panel("table", counts_block(shown, link), narrow, "Counts"),
-        ]
-        return Page(panels, context)
+            return Page([plot, counts, Panel("result", words, answer=True)], context)
+        quarters = fourfold_layout(shown, small, link, state.standardise, whole.confidence)
+        key = fourfold_key(shown, small.width, state.standardise, whole.confidence)
+        fourfold = Figure(stack([quarters, key]), "Fourfold display")
+        beside = Panel("fourfold", fourfold, narrow, scope(table, context), answer=True)
+        return Page([plot, beside, Panel("result", words, wide, answer=True), counts], context)
