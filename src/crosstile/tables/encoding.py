@@ -23,6 +23,7 @@ from crosstile.tables.size import require_countable
 from crosstile.tables.variable import Variable
 
 MISSING_RULES = ("drop", "level")
+_SAMPLE = 20_000
 
 
 class Encoded(NamedTuple):
@@ -104,11 +105,36 @@ def with_missing_level(encoded: Encoded) -> Encoded:
 
 
 def distinct(column: Column) -> Distinct:
+    if len(column) > _SAMPLE and _is_whole(column) and (found := _from_small_integers(column.to_numpy())):
+        return found
     if isinstance(column, pd.Series):
         return _from_pandas(column)
     if nw.dependencies.is_polars_series(column):
         return _from_polars(column)
     return _from_arrow(column)
+
+
+def _is_whole(column: Column) -> bool:
+    if isinstance(column, pd.Series):
+        return column.dtype.kind in "iub"
+    dtype = nw.from_native(column, series_only=True).dtype
+    return bool(dtype.is_integer() or dtype == nw.Boolean)
+
+
+def _from_small_integers(values: Array) -> Distinct | None:
+    """Integers in a narrow range are their own codes, which is far quicker than hashing them."""
+    if values.dtype.kind not in "iub":  # Missing values have made floats or objects of them.
+        return None
+    low, high = int(values.min()), int(values.max())
+    if high - low > 126:
+        return None
+    codes = values.astype(np.int8)
+    codes -= np.array(low).astype(np.int8)  # Both wrap round alike.
+    seen = np.zeros(high - low + 1, bool)
+    seen[[0, -1]] = seen[codes[:_SAMPLE]] = True
+    if not seen.all():
+        seen[codes] = True
+    return Distinct(codes, [values.dtype.type(low + i) if used else None for i, used in enumerate(seen)])
 
 
 def _from_pandas(column: "pd.Series[Any]") -> Distinct:
@@ -127,7 +153,7 @@ def _from_pandas(column: "pd.Series[Any]") -> Distinct:
 def _from_objects(objects: Array) -> Distinct:
     # Rows mostly share a few objects, whose addresses are far quicker to hash than their contents.
     addresses = np.frombuffer(objects.data, np.intp)
-    sample = addresses[:20_000]
+    sample = addresses[:_SAMPLE]
     if len(pd.unique(sample)) > len(sample) // 2:
         return _by_value(objects)
     codes, unique = pd.factorize(addresses, size_hint=1024)
