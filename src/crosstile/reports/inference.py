@@ -22,7 +22,7 @@ from crosstile.reports.blocks import (
 from crosstile.reports.fit import effect_size, largest_departure, left_out
 from crosstile.stats.chisq import chisq
 from crosstile.stats.cmh import CmhResult
-from crosstile.stats.fisher import FisherResult
+from crosstile.stats.fisher import FisherResult, one_level_reason
 from crosstile.stats.max_test import MaxTest
 
 
@@ -31,7 +31,9 @@ def report_fisher(result: FisherResult) -> Report:
     lead = verdict(test, result.fit.claim)
     figures: list[Block] = []
     remarks = ["Levels with no cases are left out." * (used.shape != result.table.shape)]
-    if used.shape == (2, 2):
+    if 1 in used.shape:
+        lead = Text(f"The table can show no association, as {one_level_reason(used)} ({test.text}).")
+    elif used.shape == (2, 2):
         rows, columns = used.variables
         odds = f"the odds of {columns.name} {columns.labels[0]} against {columns.labels[1]}"
         first, second = (f"{rows.name} {label}" for label in rows.labels)
@@ -43,7 +45,7 @@ def report_fisher(result: FisherResult) -> Report:
             )
         figures += estimates_grid([result.odds_ratio])
         remarks.append(f"The ratio is {odds} for {first}, over the same odds for {second}.")
-    elif test.defined:
+    else:
         remarks.append("The p-value is simulated; ± gives its standard error. More draws= make that smaller.")
     sizes = facts({"Cases": phrasing.count(used.total), **effect_size(chisq(used))})
     body = [Beside([figures, [sizes]]) if figures else sizes, *notes(*remarks, *result.table.notes)]

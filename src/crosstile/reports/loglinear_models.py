@@ -53,7 +53,7 @@ def report_comparison(result: ModelComparison) -> Report:
     remarks = notes(
         _CRITERIA,
         SMALL_COUNTS * any(fit.df and fit.sparse for fit in result.fits),
-        _PARAMETERS * (bool(tests) and not all(fit.expected.counts.all() for fit in result.fits)),
+        _PARAMETERS * any(fit.df and not fit.expected.counts.all() for fit in result.fits),
         *(f"{fit.model}: {fit.test.reason}." for fit in result.fits if math.isnan(fit.statistic)),
         *result.fits[0].table.notes,
     )

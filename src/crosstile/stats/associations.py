@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import counted, listing, require_choice
+from crosstile.phrasing import counted, listing
 from crosstile.progress import progress
 from crosstile.stats.fitting import margin
 from crosstile.stats.hypothesis import chi_squared_test
-from crosstile.tables.counting import _column_names
-from crosstile.tables.encoding import MISSING_RULES, distinct, encode
+from crosstile.tables.counting import read_request
+from crosstile.tables.encoding import distinct, encode
 from crosstile.tables.frames import Column, Frame, is_numeric
 from crosstile.tables.levels import has_own_order, is_missing, plain
 from crosstile.tables.table import Table
@@ -82,10 +82,9 @@ def associations(data: Any, *names: str, weights: Any = None, missing: str = "dr
     >>> import crosstile as ct
     >>> result = ct.associations(ct.datasets.arthritis())
     >>> result.pairs.loc[0, ["first", "second"]].tolist(), list(result.skipped)
-    (['Treatment', 'Improved'], ['ID', 'Age'])
+    (['Treatment', 'Improved'], ['Age'])
     """
-    require_choice("rule for missing values", missing, MISSING_RULES)
-    names = _column_names(names)
+    names = read_request(names, weights, missing, None).names
     require_distinct(names, "the names")
     skipped: dict[str, str] = {}
     if isinstance(data, Table):

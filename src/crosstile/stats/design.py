@@ -71,26 +71,36 @@ class Design:
         leverage[self.live] = weights * sum(covariance[a, b] for a in self.columns for b in self.columns)
         return leverage
 
-    def vanishing(self, counts: Array) -> Array:
-        """The empty cells whose fit tends to zero although none of their margins is empty.
+    def vanishing(self, suspects: Array) -> Array:
+        """Those of the `suspects`, which are empty cells, whose fit tends to zero.
 
-        They are those where some combination of the columns is positive while it is zero on all
-        occupied cells and negative nowhere, which a linear programme finds.
+        They are where some combination of the columns is positive while it is zero on all other
+        cells and negative nowhere, which a linear programme finds.
         """
+        among, spanning = suspects[self.live], self.matrix[:, self.basis]
+        vanishing, others = np.zeros(suspects.shape, dtype=bool), spanning[~among]
+        gram = (others.T @ others).toarray()
+        pinned = independent_columns(gram)
+        loose = np.setdiff1d(np.arange(len(gram)), pinned)
+        if not len(loose):
+            return vanishing
         from scipy.optimize import linprog  # Slow to import, and rarely needed.
 
-        empty = counts[self.live] == 0
-        n_empty, n_occupied = int(empty.sum()), int((~empty).sum())
+        directions = np.zeros((len(gram), len(loose)))
+        directions[loose, np.arange(len(loose))] = 1
+        directions[pinned] = -np.linalg.solve(gram[np.ix_(pinned, pinned)], gram[np.ix_(pinned, loose)])
+        directions[np.abs(directions) < 1e-8] = 0
+        moves = spanning[among] @ sparse.csr_array(directions)
+        # Many cells move alike, and one of each kind is enough.
+        signature = (moves @ np.random.default_rng(0).random(len(loose))).round(9)
+        _, first, kind = np.unique(signature, return_index=True, return_inverse=True)
         solution = linprog(  # type: ignore[call-overload]
-            np.r_[np.zeros(self.width), -np.ones(n_empty)],
-            A_ub=sparse.hstack([-self.matrix[empty], sparse.eye_array(n_empty)]),
-            b_ub=np.zeros(n_empty),
-            A_eq=sparse.hstack([self.matrix[~empty], sparse.csr_array((n_occupied, n_empty))]),
-            b_eq=np.zeros(n_occupied),
-            bounds=[(None, None)] * self.width + [(0, 1)] * n_empty,
+            np.r_[np.zeros(len(loose)), -np.ones(len(first))],
+            A_ub=sparse.hstack([-moves[first], sparse.eye_array(len(first))]),
+            b_ub=np.zeros(len(first)),
+            bounds=[(None, None)] * len(loose) + [(0, 1)] * len(first),
             options={"time_limit": 10},
         )
-        vanishing = np.zeros(counts.shape, dtype=bool)
         if solution.success and solution.x is not None:
-            vanishing[self.live & (counts == 0)] = solution.x[self.width :] > 0.5
+            vanishing[suspects] = solution.x[len(loose) :][kind] > 0.5
         return vanishing

@@ -10,7 +10,7 @@ from scipy import special
 from crosstile.phrasing import require_choice
 from crosstile.stats.estimates import Estimate, tail_share
 from crosstile.stats.hypergeometric import TIE, Hypergeometric
-from crosstile.stats.hypothesis import HypothesisTest, undefined_test
+from crosstile.stats.hypothesis import HypothesisTest
 from crosstile.stats.loglinear import LoglinearFit, loglinear
 from crosstile.stats.shapes import require_table
 from crosstile.stats.simulation import DRAWS, SEED, require_whole_counts, simulated_test
@@ -92,8 +92,8 @@ def fisher(
     require_choice("alternative", alternative, ALTERNATIVES)
     tail_share(confidence)
     used = table.drop_empty()
-    if 1 in used.shape:
-        test = undefined_test("Fisher's exact test", one_level_reason(used))
+    if 1 in used.shape:  # No other table has these margins.
+        test = HypothesisTest("Fisher's exact test", "", math.nan, None, 1.0)
     elif used.shape == (2, 2):
         p = Hypergeometric(used.counts).pvalue(alternative)
         test = HypothesisTest("Fisher's exact test", "", math.nan, None, p)

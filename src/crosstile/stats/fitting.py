@@ -11,12 +11,14 @@ from itertools import combinations
 import numpy as np
 
 from crosstile.arrays import Array, ratio
+from crosstile.progress import progress
 from crosstile.stats.design import Design
 
 Axes = tuple[int, ...]
 Chain = list[tuple[Axes, Axes]]
 
-_CYCLES_BEFORE_BOUNDARY_SEARCH = 150
+_FIRST_CHECKPOINT = 16
+_CELLS_FOR_PROGRESS = 10_000
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,16 @@ def _iterate(
 ) -> Solution:
     expected = possible.astype(float)
     batches = _batches(counts, terms)
-    cycles, converged = 0, False
-    while cycles < max_cycles and not converged:
-        if cycles == _CYCLES_BEFORE_BOUNDARY_SEARCH and (counts[expected > 0] == 0).any():
-            expected[Design(expected > 0, terms).vanishing(counts)] = 0
-        converged = max(_scale(expected, *batch) for batch in batches) <= tolerance
-        cycles += 1
+    rounds, earlier, checkpoint = iter(range(1, max_cycles + 1)), np.zeros(()), _FIRST_CHECKPOINT
+    for cycles in progress(rounds, "Fitting") if counts.size > _CELLS_FOR_PROGRESS else rounds:
+        if converged := bool(max(_scale(expected, *batch) for batch in batches) <= tolerance):
+            break
+        if cycles == checkpoint:
+            # A fit on its way to zero about halves as the cycles double, and would never arrive.
+            suspects = (counts == 0) & (expected > 0) & (expected < 0.8 * earlier)
+            if suspects.any():
+                expected[Design(expected > 0, terms).vanishing(suspects)] = 0
+            earlier, checkpoint = expected.copy(), 2 * checkpoint
     live = expected > 0
     return Solution(expected, int(live.sum()) - rank_of(live, terms), cycles, converged)
 
@@ -128,7 +134,7 @@ def rank_of(live: Array, terms: Sequence[Axes]) -> int:
     """How many parameters of the model the `live` cells can tell apart."""
     sizes = [np.count_nonzero(margin(live, (axis,))) for axis in range(live.ndim)]
     if math.prod(sizes) != np.count_nonzero(live):
-        return len(Design(live, terms).basis)
+        return _rank_from_corner(live, terms) or len(Design(live, terms).basis)
     # Empty levels aside, the table is complete, so the parameters can be counted.
     return sum(math.prod(int(sizes[axis]) - 1 for axis in effect) for effect in implied(terms))
 
@@ -137,3 +143,18 @@ def implied(terms: Sequence[Axes]) -> list[Axes]:
     """Every subset of the terms, from the empty one up."""
     subsets = {part for term in terms for k in range(len(term) + 1) for part in combinations(sorted(term), k)}
     return sorted(subsets, key=lambda part: (len(part), part))
+
+
+def _rank_from_corner(live: Array, terms: Sequence[Axes]) -> int | None:
+    """Count parameters as departures from one corner cell, if the cell that measures each one is live."""
+    corner = [int(margin(live.astype(float), (axis,)).argmax()) for axis in range(live.ndim)]
+    margins, rank = [(set(term), margin(live, term)) for term in terms], 0
+    for effect in implied(terms):
+        used = margin(next(cells for term, cells in margins if term >= set(effect)), effect)
+        measured = live[tuple(slice(None) if a in effect else slice(i, i + 1) for a, i in enumerate(corner))]
+        for axis in effect:
+            used, measured = np.delete(used, corner[axis], axis), np.delete(measured, corner[axis], axis)
+        if (used & ~measured).any():
+            return None
+        rank += int(np.count_nonzero(used))
+    return rank

@@ -20,6 +20,7 @@ from crosstile.stats.terms import NAMED_MODELS, Model, Terms, brackets, highest,
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
+_TIE = 1e-6
 _FROM_BOTH_ENDS = {"variables": 5, "cells": 2000}
 
 
@@ -198,7 +199,7 @@ def stepwise(
     ends = {"forward": ["mutual"], "backward": ["saturated"], "both": ["mutual", *["saturated"] * small]}
     search = _Search(table, criterion, direction, kept, structural_zeros)
     paths = [search.path(model) for model in (ends[direction] if start is None else [start])]
-    path = min(paths, key=lambda steps: search.score(steps[-1][1]))
+    path = min(paths, key=lambda steps: round(search.score(steps[-1][1]), 5))
     fit = loglinear(table, path[-1][1], structural_zeros=structural_zeros)
     steps = pd.DataFrame(
         [{"change": change, "model": brackets(terms), **search.figures[terms]} for change, terms in path]
@@ -227,10 +228,14 @@ class _Search:
         while True:
             current = steps[-1][1]
             moves = progress(list(self._moves(current)), f"Step {len(steps)}")
-            best = min(moves, key=lambda move: self.score(move[1]), default=steps[-1])
-            if not self.score(best[1]) < self.score(current) - 1e-7:
+            best = min(moves, key=self._merit, default=None)
+            if best is None or not self._merit(best) < self.score(current):
                 return steps
             steps.append(best)
+
+    def _merit(self, move: tuple[str, Terms]) -> float:
+        """Where empty cells make two models fit alike, the simpler one wins."""
+        return self.score(move[1]) + (-_TIE if move[0].startswith("drop") else 2 * _TIE)
 
     def score(self, terms: Terms) -> float:
         if terms not in self.figures:
