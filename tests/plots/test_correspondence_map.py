@@ -51,7 +51,7 @@ def test_each_variable_has_its_own_look():
 
 def test_lines_follow_ordered_levels_and_rays_replace_them():
     tv = RESULTS["stacked"]
-    assert strokes(tv.plot(), 0) == [[11] * 5] and strokes(tv.plot(lines="Day"), 0) == [[5] * 11]
+    assert strokes(tv.plot(), 0) == [[5] * 11] and strokes(tv.plot(lines="Time"), 0) == [[11] * 5]
     assert strokes(tv.plot(rays=True), 1) == [[2] * 3]
     guessed = ct.ca(ct.table(ct.datasets.hair_eye().to_cases().astype(str), "Hair", "Eye"))
     assert strokes(guessed.plot(), 0) == []

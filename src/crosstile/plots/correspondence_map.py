@@ -205,15 +205,15 @@ def _rays(result: Correspondence, rays: Which) -> Sequence[Cloud]:
 
 
 def _lines(result: Correspondence, lines: Which, with_rays: Sequence[Cloud], total: int) -> dict[Cloud, int]:
-    """For each cloud that gets lines, the variable along which they run."""
+    """For each cloud that gets lines, the variable along which they run: by default, the shortest."""
     if lines is not True:
         return dict(_named(result, lines or ()))
     return {
         cloud: axis
         for cloud in result.clouds
-        for axis, variable in enumerate(cloud.variables)
+        for axis, variable in sorted(enumerate(cloud.variables), key=lambda entry: -len(entry[1]))
         if variable.ordered
-        and len(variable) <= _LONGEST_LINE
+        and 1 < len(variable) <= _LONGEST_LINE
         and total <= _MOST_JOINED
         and cloud not in with_rays
     }
