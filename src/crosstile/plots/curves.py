@@ -59,14 +59,21 @@ class Curve:
     summary: Callable[[Separation], str]
 
     def line(self, separation: Separation) -> Line:
-        columns = curve_columns(separation, _CUTS)
+        columns = curve_columns(separation, separation.cuts(_CUTS))
         x, y = columns[self.x[0]], columns[self.y[0]]
         if self.y[0] == "precision":  # In steps, so that the area below is the average precision.
             return x.repeat(2)[1:-1], y[1:].repeat(2)
         if self.y[0] == "lift":  # Within a tie the gain is a straight line, but the lift is not.
-            shares = np.union1d(x[1:], np.linspace(0, 1, 201)[1:])
+            shares = np.union1d(x[x > 0], np.linspace(0, 1, 201)[1:])
             return shares, np.interp(shares, x, columns["tpr"]) / shares
         return x, y
+
+    def point(
+        self, axes: Axes, separation: Separation, cut: float, paint: Paint = CUT_POINT, radius: float = 6
+    ) -> Mark:
+        """Where a cut lies on the curve."""
+        columns = curve_columns(separation, np.array(cut))
+        return points(axes.x(columns[self.x[0]]), axes.y(columns[self.y[0]]), paint, radius)
 
     def layers(self, separations: Sequence[Separation], size: Size) -> Layers:
         """A curve for each; one that lacks a class is passed over, but keeps its colour."""
@@ -105,14 +112,6 @@ CURVES = {
     "gain": Curve("Gain curve", _SHARE, ("tpr", "Share of positives found"), lambda _: (0, 1), _auc),
     "lift": Curve("Lift curve", _SHARE, ("lift", "Lift"), lambda _: (1, 1), _auc),
 }
-
-
-def cut_point(
-    axes: Axes, separation: Separation, cut: float, paint: Paint = CUT_POINT, radius: float = 6
-) -> Mark:
-    """Where a cut lies on the ROC curve."""
-    false, true = separation.rates(cut)
-    return points(axes.x(false), axes.y(true), paint, radius)
 
 
 def calibration_summary(separation: Separation) -> str:

@@ -14,7 +14,7 @@ from crosstile import phrasing
 from crosstile.arrays import Array, ratio
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.legend import swatch, swatches
-from crosstile.drawing.marks import Mark, Paint, Paints, paths, points, rects, segments
+from crosstile.drawing.marks import ROWS, Mark, Paint, Paints, paths, points, rects, segments
 from crosstile.drawing.scales import Categories, Linear, round_ticks
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import CATEGORIES, INK, category
@@ -144,6 +144,7 @@ def boxes(data: Grouped, size: Size, bounds: Bounds = None, most: int = MOST_POI
     dots = points(
         axes.x(np.concatenate(shown)), middle[group] + jitter * half, paints, min(2.4, half / 3 + 1)
     )
+    dots.name = ROWS
     low, first, median, third, high = axes.x([sample.box() for sample in data.samples]).T
     line, tall = Paint(stroke=INK, width=1.3), 0.7 * half
     return Layers(

@@ -12,7 +12,7 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, segments
 from crosstile.drawing.scene import Scene, flow, paragraph, stack
-from crosstile.drawing.text import shorten
+from crosstile.drawing.text import shorten, width_of
 from crosstile.drawing.theme import INK, MUTED, PAPER, category
 from crosstile.plots import curves, distributions
 from crosstile.plots.display import finished, no_cases, plot_size
@@ -76,7 +76,8 @@ def plot_roc(
         plot, key = _curves(parts, kind, size, cut, bins, first.confidence)
         if not isinstance(result, OneAgainstRest):
             remarks.insert(0, f"Positive class: {first.classes.labels[1]}.")
-        what = f"{curves.CURVES[kind].name if kind in curves.CURVES else 'Calibration'} of {phrasing.listing(results)}"
+        what = curves.CURVES[kind].name if kind in curves.CURVES else "Calibration"
+        what += f" of {phrasing.listing(results)}"
     note = paragraph(" ".join(filter(None, remarks)), size.width, MUTED, SMALL_TEXT)
     return Figure(finished(plot, title, stack([key, note], gap=4)), what)
 
@@ -121,23 +122,31 @@ def _curves(
     for position, (label, part) in enumerate(series.items()):
         drawn = part.total and (kind == "calibration" or not part.reason)
         figure = summary(part) if drawn else f"no curve, as {part.reason}"
-        text = f"{shorten(label, max(size.width - 220, 80), SMALL_TEXT)}: {figure}"
+        text = (
+            f"{shorten(label, max(size.width - 34 - width_of(figure, SMALL_TEXT), 80), SMALL_TEXT)}: {figure}"
+        )
         entries.append(
             swatch(text, curves.curve_paint(position) if drawn else Paint(), "line", size.width - 24)
         )
     marks: list[Mark] = []
-    if kind == "roc" and (cut is not None or (len(parts) == 1 and math.isfinite(parts[0].youden_cut))):
-        label = "best cut" if cut is None else "cut"
-        cut = parts[0].shortened(parts[0].youden_cut) if cut is None else cut
-        for position, part in enumerate(parts):
-            paint = Paint(category(position), PAPER, 1.5) if len(parts) > 1 else curves.CUT_POINT
-            marks.append(curves.cut_point(layers.axes, part, cut, paint, 5))
-        entries.append(
-            swatch(f"{label}: score ≥ {cut_text(cut)}", curves.CUT_POINT, "circle", size.width - 24)
+    marked = "cut"
+    if cut is None and kind == "roc" and len(parts) == 1 and math.isfinite(parts[0].youden_cut):
+        marked, cut = "best cut", parts[0].shortened(parts[0].youden_cut)
+    if cut is not None:
+        paint, shape = (CUT_LINE, "line") if kind == "calibration" else (curves.CUT_POINT, "circle")
+        entries.append(swatch(f"{marked}: score ≥ {cut_text(cut)}", paint, shape, size.width - 24))
+        marks = (
+            [cut_line(layers.axes, cut)] if kind == "calibration" else _points(kind, layers.axes, parts, cut)
         )
     if any(getattr(mark, "paint", None) == curves.CHANCE for mark in layers.marks):
         entries.append(swatch("perfect" if kind == "calibration" else "chance", curves.CHANCE, "line"))
     return layers.scene(marks), flow(entries, size.width, gap=14)
+
+
+def _points(kind: str, axes: Axes, parts: Sequence[Separation], cut: float) -> list[Mark]:
+    paints = [Paint(category(i), PAPER, 1.5) for i in range(len(parts))] if parts[1:] else [curves.CUT_POINT]
+    pairs = zip(parts, paints, strict=True)
+    return [curves.CURVES[kind].point(axes, part, cut, paint, 5) for part, paint in pairs if not part.reason]
 
 
 def by_class(result: Roc, part: Separation) -> Grouped:

@@ -47,7 +47,7 @@ def report_roc(result: Roc) -> Report:
     blocks.append(Beside([[facts(figures), *cut], [Picture(partial(result.plot, width=400))]]))
     if result.strata:
         blocks += [Text("By stratum", "heading"), _areas(result.by_stratum, result.confidence)]
-        blocks += notes(*list(dict.fromkeys(_undefined(result.by_stratum))))
+        blocks += notes(*_undefined(result.by_stratum))
     chosen = "The best cut was chosen on these cases, so it will do less well on new ones."
     return Report(title, [*blocks, *notes(chosen, *result.notes)])
 
@@ -85,8 +85,9 @@ def report_cut(cut: Cut) -> Report:
         return Report("", [Text(f"The best cut is undefined, as {cut.reason}.")])
     rule = "no case" if cut.threshold == math.inf else f"scores of {cut_text(cut.shown)} or more"
     lead = (
-        f"Calling {rule} positive catches {phrasing.count(cut.tp)} of {phrasing.counted(cut.tp + cut.fn, 'positive')}, "
-        f"with {phrasing.counted(cut.fp, 'false alarm')} among {phrasing.counted(cut.fp + cut.tn, 'negative')}."
+        f"Calling {rule} positive catches {phrasing.count(cut.tp)} of "
+        f"{phrasing.counted(cut.tp + cut.fn, 'positive')}, with {phrasing.counted(cut.fp, 'false alarm')} "
+        f"among {phrasing.counted(cut.fp + cut.tn, 'negative')}."
     )
     cost = {f"Cost per case (a miss {cut.cost_ratio:g}, a false alarm 1)": _three(cut.cost)}
     return Report("", [Text(lead), facts(_cut_figures(cut) | cost)])

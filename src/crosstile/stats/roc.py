@@ -129,7 +129,7 @@ class Roc(Result):
         return scored.with_predicted(self.source, (called if self.positive_at else ~called).view(np.int8))
 
     def confusion(self, cut: float | Cut, *, costs: Any = None, prevalence: Any = None) -> Confusion:
-        """The confusion matrix when scores of `cut` or more are positive. Options are as in `ct.confusion`."""
+        """The confusion matrix when scores of `cut` or more are positive. Options as in `ct.confusion`."""
         rows, at = self.predictions(cut), self.positive_at
         stakes = read_prevalence(prevalence, rows.classes, at), read_costs(costs, rows.classes, at)
         return Confusion(rows.table(), at, *stakes, self.confidence, rows)
@@ -144,7 +144,7 @@ class Roc(Result):
         return curve[["threshold", "recall", "precision"]]
 
     def gains(self, groups: int = 10) -> pd.DataFrame:
-        """For each top share of the cases: the share of positives found (`gain`), and its `lift` over chance."""
+        """For each top share of the cases: the share of positives found (`gain`), and the `lift`."""
         return score_tables.gains_frame(self.separation, groups)
 
     def calibration(self, bins: Bins = 10) -> pd.DataFrame:
@@ -186,9 +186,10 @@ class Roc(Result):
         """A warning, if the score ranks the classes the wrong way round."""
         if not self.auc < 0.5:
             return ""
+        negative, positive = self.classes.labels
         return (
-            f"This is worse than chance, and the score was not flipped: higher scores were taken to mean "
-            f"{self.classes.labels[1]}. If they mean {self.classes.labels[0]}, change positive= or negate them."
+            "This is worse than chance, and the score was not flipped: higher scores were taken to mean "
+            f"{positive}. If they mean {negative}, change positive= or negate them."
         )
 
     @property
@@ -340,8 +341,9 @@ def roc(
 
 def _of_one_score(source: Predictions, positive: Level, confidence: float) -> Roc:
     if (at := positive_position(source.classes, positive)) is None:
+        seen = phrasing.listing(map(repr, source.classes.levels), most=8)
         raise ValueError(
-            f"{source.classes.name!r} has the classes {phrasing.listing(map(repr, source.classes.levels), most=8)}, "
+            f"{source.classes.name!r} has the classes {seen}, "
             f"and the curve depends on which of them high scores point to. {NEEDS_POSITIVE}"
         )
     return Roc(scored.against_rest(source, at, next(iter(source.scores))), confidence)

@@ -12,9 +12,9 @@ from crosstile.stats.separation import Separation
 from crosstile.tables.binning import Bins, choose_edges, cut, read_bins
 
 
-def curve_columns(separation: Separation, most: int | None = None) -> dict[str, Array]:
-    """Counts and rates at falling cuts. `share` is the part of all cases that is called positive."""
-    cuts = separation.cuts(most)
+def curve_columns(separation: Separation, cuts: Array | None = None) -> dict[str, Array]:
+    """Counts and rates at `cuts`, or at all. `share` is the part of all cases that is called positive."""
+    cuts = separation.cuts() if cuts is None else cuts
     negatives, positives = separation.negatives, separation.positives
     tp, fp = positives.at_least(cuts), negatives.at_least(cuts)
     tpr, share = ratio(tp, positives.total), ratio(tp + fp, separation.total)

@@ -8,9 +8,8 @@ from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from crosstile.arrays import Array, ratio
+from crosstile.arrays import Array
 from crosstile.stats.samples import Sample
 
 
@@ -56,11 +55,6 @@ class Separation:
     def counts(self, cut: float) -> Array:
         """[[TN, FP], [FN, TP]]."""
         return np.array([[s.below(cut), s.at_least(cut)] for s in (self.negatives, self.positives)])
-
-    def rates(self, cuts: ArrayLike) -> tuple[Array, Array]:
-        """The false and the true positive rate at each cut."""
-        false, true = (ratio(s.at_least(cuts), s.total) for s in (self.negatives, self.positives))
-        return false, true
 
     @cached_property
     def steps(self) -> Steps:

@@ -1,0 +1,87 @@
+"""The ROC curve and the score histogram of one subgroup, laid out once so that a cut can move over them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from crosstile import phrasing
+from crosstile.arrays import Array
+from crosstile.drawing.axes import Axes, Size
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import Link, Mark, Paint, Paints, paths
+from crosstile.drawing.scene import Scene, flow, stack
+from crosstile.drawing.theme import MUTED, SPECK, category
+from crosstile.plots import curves, distributions
+from crosstile.plots.roc import CUT_LINE, by_class, cut_line, score_bounds
+from crosstile.stats.roc import Roc
+from crosstile.stats.separation import Separation
+
+_CHEAPEST = Paint(stroke=MUTED, width=1.8)
+_EVERYONE = Paint(stroke=SPECK, width=1.5)
+_RIGHT, _WRONG = 0.2, 0.55
+
+
+def score_edges(result: Roc) -> Array:
+    return distributions.bin_edges(by_class(result, result.separation), score_bounds(result))
+
+
+def _over(still: Scene, origin: tuple[float, float], marks: list[Mark]) -> Scene:
+    return replace(still, marks=[*still.marks, *(mark.moved(*origin) for mark in marks)])
+
+
+class MovingCurve:
+    """A subgroup's ROC curve, over that of all cases."""
+
+    def __init__(self, result: Roc, part: Separation, size: Size) -> None:
+        roc, self._part = curves.CURVES["roc"], part
+        layers = roc.layers([part], size)
+        self._axes = layers.axes
+        keys = [swatch("threshold", curves.CUT_POINT, "circle"), swatch("lowest cost", _CHEAPEST, "circle")]
+        if part is not result.separation and not result.separation.reason:
+            everyone = curves.drawn_line(layers.axes, roc.line(result.separation), _EVERYONE)
+            layers = replace(layers, marks=[everyone, *layers.marks])
+            keys.append(swatch("all cases", _EVERYONE, "line"))
+        plot = layers.scene()
+        self._origin, self._still = plot.origin, stack([plot, flow(keys, size.width)], gap=4)
+
+    def at(self, cut: float, cheapest: float) -> Figure:
+        marks = [
+            curves.CURVES["roc"].point(self._axes, self._part, cheapest, _CHEAPEST, 9),
+            curves.CURVES["roc"].point(self._axes, self._part, cut),
+        ]
+        description = f"ROC curve, AUC {phrasing.number(self._part.area[0], 3)}"
+        return Figure(_over(self._still, self._origin, marks), description)
+
+
+class MovingHistogram:
+    """Each class's scores, parted by the cut into the four cells of the confusion matrix."""
+
+    def __init__(self, result: Roc, part: Separation, edges: Array, size: Size) -> None:
+        self._data = data = by_class(result, part)
+        layers = distributions.histograms(data, size, edges)
+        self._axes: Axes = layers.axes
+        self._x = self._axes.x(edges.repeat(2))
+        self._y = np.array([self._axes.y(np.pad(s.histogram(edges).repeat(2), 1)) for s in data.samples])
+        self._keys = np.arange(4) if result.positive_at else np.arange(4)[::-1]
+        plot = self._axes.scene(layers.marks[len(data.samples) :])
+        keys = [
+            distributions.group_legend(data, size.width),
+            swatch("threshold; errors are darker", CUT_LINE, "line"),
+        ]
+        self._origin, self._still = plot.origin, stack([plot, flow(keys, size.width)], gap=4)
+
+    def at(self, cut: float, link: Link) -> Figure:
+        line = cut_line(self._axes, cut)
+        sides = np.array([np.minimum(self._x, line.x[0]), np.maximum(self._x, line.x[0])])
+        # Corners beyond the cut collapse onto it, at the foot of the plot or the height of its own bin.
+        split = int(np.clip(self._x.searchsorted(line.x[0]), 1, len(self._x) - 1))
+        corners = np.arange(len(self._x))
+        nearest = np.array([np.minimum(corners, split), np.maximum(corners, split - 1)])
+        y = self._y[:, nearest].reshape(4, -1)
+        y[:, [0, -1]] = self._axes.height
+        opacities = [(0, _RIGHT), (0, _WRONG), (1, _WRONG), (1, _RIGHT)]
+        paints = Paints([Paint(category(i), opacity=opacity) for i, opacity in opacities], np.arange(4))
+        cells = paths(np.tile(sides, (2, 1)), y, paints, closed=True, link=link, keys=self._keys)
+        description = f"Histograms of {self._data.name} by {self._data.groups.name}"
+        return Figure(_over(self._still, self._origin, [cells, line]), description)
