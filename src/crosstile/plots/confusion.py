@@ -1,6 +1,6 @@
 """The plots of a confusion matrix: the displays of a table, and its figures by stratum."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -14,7 +14,7 @@ from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import category
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.fourfold import fourfold, rose
-from crosstile.plots.interval_rows import Series, interval_rows
+from crosstile.plots.interval_rows import Series, interval_rows, row_name
 from crosstile.plots.mosaic import mosaic
 from crosstile.plots.panelled import key_and_notes
 from crosstile.plots.sieve import sieve
@@ -29,7 +29,7 @@ from crosstile.tables.variable import unused_name
 
 KINDS = ("tile", "sieve", "mosaic", "rose", "fourfold", "agreement", "odds_ratios", "rate")
 
-_SHADED = {"tile": tile, "sieve": sieve, "mosaic": mosaic}
+_SHADED: dict[str, Callable[..., Figure]] = {"tile": tile, "sieve": sieve, "mosaic": mosaic}
 _MOST_ROWS = 300
 
 
@@ -69,13 +69,19 @@ def plot_confusion(
     if kind == "rose":
         return rose(with_roles(result.table), **options)
     if kind == "fourfold":
-        return fourfold(with_roles(result.two_by_two), **{"confidence": result.confidence} | options)
+        options.setdefault("confidence", result.confidence)
+        return fourfold(with_roles(result.two_by_two), **options)
     if kind == "agreement":
         if reason := missing_order(result.table):
             raise ValueError(f"The agreement plot is for ordered classes, but {reason}.")
         kappa = result.weighted_kappa.interval if result.ordinal else result.estimate("kappa")
         agreed = agreement(with_roles(result.table), by=kept or None, confidence=result.confidence)
-        figure: Figure = agreed.plot(**{"title": f"{kappa.name}: {kappa.text}"} | options)
+        name, bounds = (
+            "Weighted kappa" if result.ordinal else "Kappa",
+            phrasing.interval(kappa.low, kappa.high),
+        )
+        options.setdefault("title", f"{name} {phrasing.number(kappa.estimate)} ({bounds})")
+        figure: Figure = agreed.plot(**options)
     elif kind == "odds_ratios":
         figure = result.odds_ratios.plot(**options)
     else:
@@ -104,8 +110,8 @@ def plot_rates(
             f"There are {len(filled):,} strata, and this plot shows at most {_MOST_ROWS}. Use fewer features "
             "or bins, or let ct.error_slices find the worst."
         )
-    strata = [", ".join(labels) or "All cases" for labels in product(*(v.labels for v in features))]
-    labels = [f"{strata[i]} (n\u00a0=\u00a0{phrasing.count(figures.n.flat[i])})" for i in filled]
+    strata = list(product(*(v.labels for v in features)))
+    labels = [row_name(strata[i], ", ", figures.n.flat[i]) for i in filled]
     series = []
     for i, (name, shape) in enumerate(zip(names, SHAPES, strict=False)):
         value, low, high = (np.ravel(part)[filled] for part in (figures.value(name), *figures.bounds(name)))

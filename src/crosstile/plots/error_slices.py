@@ -9,12 +9,12 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import EDGE, INK, ORANGE
 from crosstile.plots.display import finished, plot_size
-from crosstile.plots.interval_rows import Series, interval_rows
+from crosstile.plots.interval_rows import Series, interval_rows, row_name
 from crosstile.plots.panelled import key_and_notes
 from crosstile.stats.error_slices import ErrorSlices
 from crosstile.stats.rates import RATES, TITLES
 
-_POPULATIONS = {
+_POPULATIONS: dict[tuple[str, ...], str] = {
     ("tp", "fn"): "cases that are actually {}",
     ("fp", "tn"): "cases that are not actually {}",
     ("tp", "fp"): "cases predicted {}",
@@ -53,7 +53,7 @@ def plot_slices(
         if which.any():
             rate, low, high = np.where(which, figures, np.nan)
             series.append(Series(name, rate, low, high, colour))
-    rows = Categories.even("", [f"{s.label} (n\u00a0=\u00a0{phrasing.count(s.n)})" for s in shown])
+    rows = Categories.even("", [row_name([c.label for c in s.conditions], " and ", s.n) for s in shown])
     plot = interval_rows(rows, series, TITLES[result.rate], size, lanes=False)
     remark = (
         f"n counts {population(result)}. The {100 * result.overall.confidence:g}% intervals do not allow for "

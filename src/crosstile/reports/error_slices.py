@@ -53,8 +53,8 @@ def report_slices(result: ErrorSlices) -> Report:
         Text("Features, each by its own worst slice", "heading"),
         Grid(("Feature", *slices_grid(result).header), features[:_SHOWN], labels=2),
         *notes(
-            f"n counts {population(result)}; a slice needs {phrasing.count(result.min_size)}. Slices overlap, "
-            "so one weak spot can show in several. The leading rates were picked for being high, "
+            f"n counts {population(result)}; a slice needs {phrasing.count(result.min_size)}. Slices "
+            "overlap, so one weak spot can show in several. The leading rates were picked for being high, "
             "and will tend to be lower on new data.",
             "These are the first ten; .slices and .features have more."
             * (max(len(result.ranked), len(features)) > _SHOWN),

@@ -86,7 +86,7 @@ class Figures:
     def of_classes(self, name: str) -> Array:
         """A figure of each class against the rest, along the last axis."""
         if name in CELLS:
-            return self.cells[name]
+            return np.asarray(self.cells[name])
         if name in RATES:
             observed = ratio(*self._share_of_classes(name))
             if self.prevalence is None or name not in AT_PREVALENCE:

@@ -31,7 +31,7 @@ from crosstile.tables.table import Table
 from crosstile.tables.variable import Variable
 from crosstile.views import Result, View
 
-_NO_CASES_AMONG = {
+_NO_CASES_AMONG: dict[tuple[str, ...], str] = {
     ("tp", "fn"): "no case is actually {}",
     ("fp", "tn"): "every case is actually {}",
     ("tp", "fp"): "no case is predicted {}",

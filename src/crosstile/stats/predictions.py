@@ -24,7 +24,7 @@ from crosstile.tables.frames import (
     numbers,
     require_column,
 )
-from crosstile.tables.levels import Level
+from crosstile.tables.levels import MISSING, Level, is_number
 from crosstile.tables.request import NO_ROWS
 from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
@@ -119,7 +119,7 @@ def read_predictions(
         if weights is not None and weights is not False:
             raise ValueError("A Table is counts already, so it takes no weights. Leave out weights=.")
         weights = unused_name("Freq", counted.names)
-        data = counted.to_frame(**{weights: counted.counts})
+        data = _frequency_form(counted, weights)
     elif is_lazy(data):
         data = _collected(data, names_in(actual, predicted, weights, scores, by))
     source = _Source(None if data is None else Frame(data))
@@ -127,8 +127,8 @@ def read_predictions(
     same_name = column_name(actual, "actual") == column_name(predicted, "predicted")
     labels = [source.take(actual, "Actual", keep_name=not same_name)]
     if predicted is not None:
-        if len(shape := getattr(predicted, "shape", ())) == 2 and shape[1] > 1:
-            refuse_scores("predicted", f"{shape[1]} columns")
+        if _width(predicted) > 1:
+            refuse_scores("predicted", f"{_width(predicted)} columns")
         labels.append(source.take(predicted, "Predicted", keep_name=not same_name))
     score_names, features = source.take_several(scores, "Score"), source.take_several(by, "Stratum")
     frequencies = source.frequencies(weights, guard=isinstance(actual, str))
@@ -196,6 +196,24 @@ def names_in(*arguments: Any) -> list[str]:
     return [name for group in flat for name in group if isinstance(name, str)]
 
 
+def _width(given: Any) -> int:
+    """How many columns a frame or a 2-D array has; 0 for anything else."""
+    shape: Sequence[int] = getattr(given, "shape", [])
+    return shape[1] if len(shape) == 2 else 0
+
+
+def _frequency_form(table: Table, weights: str) -> pd.DataFrame:
+    """A row per cell, in which numbers are numbers again and missing values are gaps."""
+    frame = table.to_frame(**{weights: table.counts})
+    for variable in table.variables:
+        known = [level for level in variable.levels if level != MISSING]
+        if len(known) < len(variable):
+            frame[variable.name] = frame[variable.name].cat.remove_categories([MISSING])
+        if all(map(is_number, known)):
+            frame[variable.name] = pd.to_numeric(frame[variable.name].astype(object))
+    return frame
+
+
 def _collected(lazy: Any, given: list[str]) -> Any:
     frame = nw.from_native(lazy)
     names = tuple(frame.collect_schema().names())
@@ -237,7 +255,7 @@ class _Source:
             name = name if keep_name else otherwise
             self.named.append(str(given))
         else:
-            if len(shape := getattr(given, "shape", ())) == 2 and shape[1] == 1:
+            if _width(given) == 1:
                 given = next(iter(several(given, "").values()))
             column = as_column(given)
             name = column_name(column, otherwise) if keep_name else otherwise
