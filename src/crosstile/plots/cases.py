@@ -7,7 +7,7 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.legend import swatch, swatches
-from crosstile.drawing.marks import ROWS, SHAPES, SMALL_TEXT, Mark, Paint, points
+from crosstile.drawing.marks import ROWS, SHAPES, SMALL_TEXT, Link, Mark, Paint, points
 from crosstile.drawing.scene import Scene, paragraph, stack
 from crosstile.drawing.theme import MUTED, category
 from crosstile.stats.measurements import Measurements
@@ -40,21 +40,24 @@ def thinning_remark(drawn: int, cases: int) -> str:
     )
 
 
-def case_points(x: Array, y: Array, codes: Array, radius: float | None = None) -> list[Mark]:
+def case_points(
+    x: Array,
+    y: Array,
+    codes: Array,
+    radius: float | None = None,
+    link: Link | None = None,
+    keys: Array | None = None,
+) -> list[Mark]:
     """A mark per class, the largest class first so that it hides no other."""
-    sizes, many = np.bincount(codes), len(codes) > 400
-    radius = radius or (2.3 if many else 3.2)
-    return [
-        points(
-            x[codes == k],
-            y[codes == k],
-            Paint(category(k), opacity=0.55 if many else 0.8),
-            radius,
-            shape(k),
-            name=ROWS,
+    many = len(codes) > 400
+    radius, opacity = radius or (2.3 if many else 3.2), 0.55 if many else 0.8
+    marks: list[Mark] = []
+    for k in np.argsort(-np.bincount(codes), kind="stable").tolist():
+        own, paint = codes == k, Paint(category(k), opacity=opacity)
+        marks.append(
+            points(x[own], y[own], paint, radius, shape(k), link, None if keys is None else keys[own], ROWS)
         )
-        for k in np.argsort(-sizes, kind="stable").tolist()
-    ]
+    return marks
 
 
 def class_legend(cases: Measurements, width: float, extras: Sequence[Scene] = ()) -> Scene:

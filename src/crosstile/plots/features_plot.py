@@ -47,8 +47,8 @@ def features_plot(
     cases = Measurements.read(data, features, by)
     if len(cases.names) > limits.PANELS:
         raise ValueError(
-            f"There are {len(cases.names):,} numeric columns, and a figure has at most {limits.PANELS} panels. "
-            "Name some with features=."
+            f"There are {len(cases.names):,} numeric columns, and a figure has at most {limits.PANELS} "
+            "panels. Name some with features=."
         )
     if kind == "box":
         return box_plot(data, cases.names, by, title=title, width=width, height=height)

@@ -12,7 +12,8 @@ _ROWS_SHOWN = 15
 def report_correlations(result: Correlations) -> Report:
     frame = result.to_frame().sort_values("r2", ascending=False, kind="stable")
     pair, top = frame.iloc[np.nanargmax(frame["r"].abs())], frame.iloc[0]
-    lead = f"The strongest correlation is between {pair.name} and {pair['closest']} ({phrasing.number(pair['r'])})"
+    lead = f"The strongest correlation is between {pair.name} and {pair['closest']}"
+    lead += f" ({phrasing.number(pair['r'])})"
     if top["r2"] >= 0:
         lead += f", and the other columns explain {phrasing.percent(top['r2'])} of the variance of {top.name}"
     columns = {

@@ -72,7 +72,7 @@ class Measurements:
     def take(self, rows: Array) -> Self:
         return replace(self, values=self.values[rows], codes=self.codes[rows], index=self.index[rows])
 
-    def complete(self) -> Self:
+    def complete(self, keep_classes: bool = False) -> Self:
         """The rows that have a class and a finite value in every column, and the classes that they have."""
         finite, classed = np.isfinite(self.values), self.codes >= 0
         kept = finite.all(axis=1) & classed
@@ -84,7 +84,7 @@ class Measurements:
                 "Leave out the columns with most gaps, or fill them in."
             )
         cases = self if kept.all() else self.take(kept)
-        used = np.bincount(cases.codes, minlength=len(self.classes)) > 0
+        used = np.bincount(cases.codes, minlength=len(self.classes)) >= (0 if keep_classes else 1)
         levels = tuple(level for level, seen in zip(self.classes.levels, used, strict=True) if seen)
         codes = recode(cases.codes, (used.cumsum() - 1).tolist()).astype(np.intp)
         classes = replace(self.classes, levels=levels)
