@@ -8,7 +8,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.models.evaluation import Evaluation, Tested
+from crosstile.models.evaluation import Evaluation, HeldOut
 from crosstile.models.extra import models_extra
 from crosstile.models.inspection import as_rows, column_of, model_name, require_model
 from crosstile.models.scoring import Problem, row_identities
@@ -170,7 +170,7 @@ def _problem(
 
 def _run(
     models: dict[str, Any], problem: Problem, splits: Splits, kept: Array, n_jobs: int | None
-) -> tuple[list[Tested], list[Any]]:
+) -> tuple[list[HeldOut], list[Any]]:
     """Each split's test rows; and each model's trial on all rows, then on the first split, and so on."""
     with models_extra():
         from sklearn.utils.parallel import Parallel, delayed
@@ -182,7 +182,7 @@ def _run(
         for train, test in splits.pairs:
             trained = np.zeros(len(identities), bool)
             trained[identities[train]] = True
-            tested.append(Tested(test, trained[identities[test]], len(train)))
+            tested.append(HeldOut(test, trained[identities[test]], len(train)))
             yield from (delayed(problem.attempt)(model, train, test) for model in models.values())
 
     done = Parallel(n_jobs, return_as="generator")(jobs())

@@ -12,7 +12,6 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.models.inspection import as_rows, column_of
 from crosstile.models.scoring import OF_CLASSES, OF_NUMBERS, Predicted, Problem, Trial
-from crosstile.stats.classes import positive_position
 from crosstile.tables.variable import Level, Variable, unused_name
 from crosstile.views import Result, View
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from crosstile.stats.confusion import Confusion
 
 
-class Tested(NamedTuple):
+class HeldOut(NamedTuple):
     """A split's test rows, whether each has a twin in training, and the size of the training set."""
 
     rows: Array
@@ -38,7 +37,7 @@ class Evaluation(Result):
     missing: int
     _data: Any
     _problem: Problem
-    _splits: tuple[Tested, ...]
+    _splits: tuple[HeldOut, ...]
     _trials: Mapping[str, tuple[Trial, ...]]
     _apparent: Mapping[str, Trial]
 
@@ -135,39 +134,25 @@ class Evaluation(Result):
     def roc(
         self, model: str | None = None, *, by: Any = None, positive: Level | None = None, **options: Any
     ) -> Any:
-        """`ct.roc` of the held-out scores, for one model or, by default, all. Each row counts once."""
+        """`ct.roc` of the held-out scores: of the positive class, or else of each. Each row counts once."""
         from crosstile.stats.roc import roc
 
-        classes = self._require_classes("a ROC curve")
-        chosen = self.positive if positive is None else positive
-        at = positive_position(classes, chosen)
-        if at is None:
-            raise ValueError(
-                f"Name the class to detect with positive=: {phrasing.listing(map(repr, classes.levels), 'or')}."
-            )
-        columns = {}
-        for name in self.models if model is None else [model]:
-            scores = self._held_out(name).scores
-            if scores is None:
-                raise ValueError(f"{name} gives no probability or score per class, so it has no ROC curve.")
-            columns[name] = scores[:, at]
+        classes, scores = self._require_classes("a ROC curve"), self._held_out(model).scores
+        if scores is None:
+            raise ValueError("This model gives no probability or score per class, so it has no ROC curve.")
+        columns = {f"Score for {name}": scores[:, i] for i, name in enumerate(classes.labels)}
         actual, names, shared = self._arguments(columns, by, positive)
-        return roc(actual, names if len(names) > 1 else names[0], **shared, **options)
+        return roc(actual, names, classes=classes.levels, **shared, **options)
 
     def _arguments(
         self, outputs: dict[str, Any], by: Any, positive: Level | None
     ) -> tuple[str, list[str], dict[str, Any]]:
         """The held-out rows of X with `outputs` added, as arguments for `confusion` and `roc`."""
-        is_table = isinstance(self._data, pd.DataFrame) or (
-            isinstance(self._data, np.ndarray) and self._data.ndim == 2
-        )
-        data = (
-            as_rows(self._data).rename(columns=str)
-            if is_table
-            else pd.DataFrame(index=range(self._data.shape[0]))
-        )
+        is_table = isinstance(self._data, pd.DataFrame | np.ndarray) and self._data.ndim == 2
+        data = as_rows(self._data) if is_table else pd.DataFrame(index=range(self._data.shape[0]))
+        data = data.rename(columns=str)
         several = isinstance(by, list | tuple) and len(by) != len(data)
-        strata = []
+        strata: list[str] = []
         for given in [] if by is None else by if several else [by]:
             if not isinstance(given, str):
                 column = column_of(given, self._data, "by")
@@ -175,13 +160,14 @@ class Evaluation(Result):
                 data = data.assign(**{given: column.array})
             strata.append(given)
         data = data.iloc[self._rows].copy()
-        data[self.target] = self._named(self._problem.actual[self._rows])
+        actual = unused_name(self.target, data.columns) if self.target in strata else self.target
+        data[actual] = self._named(self._problem.actual[self._rows])
         names = []
         for name, values in outputs.items():
             names.append(unused_name(name, data.columns))
             data[names[-1]] = values
         shared = {"data": data, "by": strata or None, "weights": self._weights if self.repeated else None}
-        return self.target, names, shared | {"positive": self.positive if positive is None else positive}
+        return actual, names, shared | {"positive": self.positive if positive is None else positive}
 
     def _require_classes(self, wanted: str) -> Variable:
         if self.classes is None:

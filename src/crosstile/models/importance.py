@@ -76,7 +76,7 @@ def importance(
         measure, falls, notes = _permuted(fitted, X, y, scoring, draws, seed, n_jobs)
         estimate = falls.mean(axis=1)
         if draws > 1:
-            se, reach = falls.std(axis=1, ddof=1) / np.sqrt(draws), -special.stdtrit(draws - 1, tail)
+            se, reach = falls.std(axis=1, ddof=1) / np.sqrt(draws), -float(special.stdtrit(draws - 1, tail))
             notes.append("Intervals cover the chance in shuffling, not in sampling rows or in fitting.")
     elif method == "impurity":
         measure, estimate = "share of the fall in impurity", _impurity(fitted)
@@ -148,8 +148,10 @@ def _coefficients(fitted: Fitted, rows: pd.DataFrame) -> Array:
         raise ValueError("The spread of a column needs at least two rows.")
     shares, design = _shares(fitted), transformed(fitted.steps, fitted.native(rows))
     design = design if sparse.issparse(design) else np.asarray(design, dtype=float)
-    coefficients = fitted.learner.coef_
-    coefficients = coefficients.toarray() if sparse.issparse(coefficients) else np.atleast_2d(coefficients)
-    terms = (design @ shares.multiply(row[:, None]) for row in coefficients)
-    spreads = [(term.toarray() if sparse.issparse(term) else term).std(axis=0, ddof=1) for term in terms]
+    terms = (design @ shares.multiply(row[:, None]) for row in np.atleast_2d(_dense(fitted.learner.coef_)))
+    spreads = [_dense(term).std(axis=0, ddof=1) for term in terms]
     return np.asarray(np.mean(spreads, axis=0))
+
+
+def _dense(matrix: Any) -> Array:
+    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)

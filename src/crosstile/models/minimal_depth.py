@@ -105,8 +105,8 @@ class _Forest:
         members = members.ravel() if isinstance(members, np.ndarray) else members
         if not all(hasattr(member, "tree_") for member in members):
             raise ValueError(
-                f"Minimal depth needs scikit-learn's decision trees, as in a random forest, and {fitted.name} "
-                "has none to read. ct.importance works with any model."
+                f"Minimal depth needs scikit-learn's decision trees, as in a random forest, and "
+                f"{fitted.name} has none to read. ct.importance works with any model."
             )
         found = sources(fitted)
         if any(len(source) > 1 for source in found):

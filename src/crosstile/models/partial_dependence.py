@@ -118,7 +118,7 @@ def _grid(column: "pd.Series[Any]", points: int) -> tuple[Variable, "pd.Series[A
     grid = np.unique(values)
     if len(grid) > points:
         low, high = np.quantile(values, [0.05, 0.95])
-        grid = np.linspace(*((low, high) if low < high else grid[[0, -1]]), points)
+        grid = np.linspace(low, high, points) if low < high else np.linspace(grid[0], grid[-1], points)
         if (values == values.round()).all():
             grid = np.unique(grid.round())
     typed = pd.Series(grid).astype(column.dtype)

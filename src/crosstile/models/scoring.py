@@ -77,7 +77,7 @@ class Problem:
         if scores is not None and type(learner).__name__ in _PREDICT_THE_LIKELIEST:
             values = seen[scores.argmax(axis=1)]
         else:
-            values = self.classes.get_indexer(np.ravel(learner.predict(rows)))
+            values = self.classes.get_indexer(pd.Index(np.ravel(learner.predict(rows))))
         if (values < 0).any():
             raise ValueError("The model predicted a class that is not in y.")
         if scores is None:
@@ -120,4 +120,4 @@ def row_identities(features: Any) -> Array:
     else:
         frame = pd.DataFrame(features.reshape(len(features), -1) if features.ndim > 2 else features)
         keys = pd.util.hash_pandas_object(frame, index=False).to_numpy()
-    return pd.factorize(keys, use_na_sentinel=False)[0]
+    return np.asarray(pd.factorize(keys, use_na_sentinel=False)[0])

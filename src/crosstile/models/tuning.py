@@ -54,7 +54,7 @@ class Tuning(Result):
 
     def to_frame(self) -> pd.DataFrame:
         """The parameters, then `estimate`, `sd`, `se`, `failed` (splits), `within`, `best` and `simplest`."""
-        apart = {name: unused_name(name, self.scores.columns) for name in self.settings}
+        apart = {name: unused_name(name, self.scores.columns) for name in self.names}
         return pd.concat([self.settings.rename(columns=apart), self.scores], axis=1)
 
 
@@ -95,7 +95,7 @@ def tuning(
         notes.append("Only the last round of the halving search is shown.")
     tried = [results["params"][row] for row in rows]
     splits = np.column_stack([results[f"split{i}_test_{key}"] for i in range(search.n_splits_)])[rows]
-    means = splits.mean(axis=1)
+    means = np.asarray(results[f"mean_test_{key}"])[rows]
     if np.isnan(means).all():
         raise ValueError("Every setting failed in some split. Search again with error_score='raise'.")
     sd = splits.std(axis=1, ddof=1) if search.n_splits_ > 1 else np.full(len(rows), nan)
@@ -121,7 +121,7 @@ def tuning(
             notes.append(f"Simplicity takes no account of {phrasing.listing(unranked)}; see simpler=.")
     failed = np.isnan(splits).sum(axis=1)
     if failed.any():
-        settings_failed = phrasing.counted(np.count_nonzero(failed), "setting")
+        settings_failed = phrasing.counted(int(np.count_nonzero(failed)), "setting")
         notes.append(f"No score for {settings_failed}, where a fit or its scoring failed.")
 
     sign = -1 if name.startswith("neg_") else 1
@@ -182,10 +182,11 @@ def _settings(tried: list[dict[str, Any]]) -> tuple[pd.DataFrame, dict[str, str]
     varied = [name for name in every if len({repr(setting.get(name, nan)) for setting in tried}) > 1] or every
     ends = [name.rpartition("__")[2] for name in varied]
     names = {end if ends.count(end) == 1 else name: name for name, end in zip(varied, ends, strict=True)}
-    columns = {
-        short: pd.Series([setting.get(name, nan) for setting in tried], dtype=object).infer_objects()
-        for short, name in names.items()
-    }
+    columns = {}
+    for short, name in names.items():
+        values = [setting.get(name, nan) for setting in tried]
+        # Left to itself, pandas would read None, which is a setting, as a gap.
+        columns[short] = pd.Series(values, dtype=None if all(isinstance(v, Real) for v in values) else object)
     return pd.DataFrame(columns, range(len(tried))), names
 
 

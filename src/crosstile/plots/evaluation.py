@@ -40,7 +40,8 @@ def plot_evaluation(
     names = [model + " (failed)" * (model in failed) for model in models]
     area = (width - charts.label_room(names) - _GAP * len(chosen)) / len(chosen)
 
-    panels, spread = [], summary["sd"].notna().any()
+    panels: list[Any] = []
+    spread = summary["sd"].notna().any()
     for name in chosen:
         means = summary.loc[name].loc[models].assign(row=range(len(models)))
         means = means.assign(low=means["estimate"] - means["sd"], high=means["estimate"] + means["sd"])
@@ -56,7 +57,9 @@ def plot_evaluation(
             rows.mark_circle(color=theme.BLUE, size=90, opacity=1).encode(x="estimate:Q"),
             rows.mark_point(shape="diamond", color=theme.ORANGE, size=90, opacity=1).encode(x="apparent:Q"),
         ]
-        panels.append(charts.panel(layers, area, height or 32 * len(models) + 8))
+        panels.append(
+            charts.panel(layers, area, height or 32 * len(models) + 8).properties(view={"stroke": theme.EDGE})
+        )
     key = "Blue dot: held out" + ", with one SD each way and a tick per split" * bool(spread)
     missing = f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}."
     return charts.finished(

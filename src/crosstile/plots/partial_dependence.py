@@ -48,7 +48,9 @@ def plot_partial_dependence(
             elif deciles[0] is not None and len(down) <= len(theme.CATEGORIES):
                 panel = _curves(part, across, deciles[0], down, quantity, width, height)
             else:
-                columns = across.labels if deciles[0] is None else [significant(v, 3) for v in across.levels]
+                columns = (
+                    across.labels if deciles[0] is None else [significant(v, 3) for v in across.pandas_index]
+                )
                 titles: dict[str, Any] = {"row_title": down.name, "column_title": across.name}
                 sizes: dict[str, Any] = {
                     "width": width,

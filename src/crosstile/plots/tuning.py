@@ -41,13 +41,12 @@ def plot_tuning(
         raise ValueError("This search has no parameters to plot.")
     if x is None:
         rest = [name for name in result.names if name not in names]
-        names = (
-            (sorted(rest, key=lambda name: -len(_levels(result.settings[name])[1]))[: 2 - len(names)]) + names
-        )
+        sizes = {name: len(_levels(result.settings[name])[1]) for name in rest}
+        names = (sorted(rest, key=lambda name: -sizes[name])[: 2 - len(names)]) + names
 
     points = result.scores.copy()
     points["low"], points["high"] = points["estimate"] - points["se"], points["estimate"] + points["se"]
-    points["column"], across = _levels(result.settings[names[0]])
+    points["column"] = _levels(result.settings[names[0]])[0]
     points["row"], down = _levels(result.settings[names[1]]) if len(names) > 1 else (0, [""])
     as_map = len(down) > _MOST_LINES
     area = width - (190 if as_map else 80)
@@ -114,6 +113,10 @@ def _position(channel: Any, values: "pd.Series[Any]", name: str, length: float) 
     logarithmic = wide and np.median(distinct) < 0.3 * distinct[-1]
     if len(distinct) <= _MOST_LEVELS:
         axis.values, axis.tickCount = distinct.tolist(), 100
+    elif logarithmic:
+        powers = np.arange(np.floor(np.log10(distinct[0])), np.log10(distinct[-1]))
+        axis.values = np.outer(10**powers, [1, 3]).ravel().tolist()
+        axis.tickCount = 100
     axis.format, axis.labelOverlap, axis.labelFlush = ",.4~g" if distinct[-1] < 1e4 else "~g", "greedy", False
     axis.labelSeparation = 6
     scale = alt.Scale(type="log" if logarithmic else "linear", zero=False, nice=False, padding=18)

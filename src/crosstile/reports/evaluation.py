@@ -37,8 +37,10 @@ def _figure(metric: str, value: float) -> str:
 
 def _headline(result: Evaluation) -> Any:
     """The first metric of each model that has one, the best model first."""
-    figures = result.to_frame().xs(result.metric_names[0], level="metric").dropna(subset=["estimate"])
-    return figures.sort_values(by="estimate", ascending=result.classes is None, kind="stable")  # type: ignore[call-overload]
+    figures: Any = result.to_frame().xs(result.metric_names[0], level="metric")
+    return figures.dropna(subset="estimate").sort_values(
+        "estimate", ascending=result.classes is None, kind="stable"
+    )
 
 
 def _lead(result: Evaluation) -> str:

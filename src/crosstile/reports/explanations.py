@@ -12,7 +12,7 @@ from crosstile.models.importance import Importance
 from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
 from crosstile.models.partial_dependence import PartialDependence
 from crosstile.phrasing import count, counted, listing, number, significant
-from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
+from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, notes
 from crosstile.tables.variable import label
 
 _MOST_ROWS = 12
@@ -39,7 +39,7 @@ def report_importance(result: Importance) -> Report:
     grid = _start(
         values, {name: (text, lambda value: number(value, digits)) for name, text in headings.items()}
     )
-    blocks = [Text(lead), grid, *notes(*result.notes)]
+    blocks: list[Block] = [Text(lead), grid, *notes(*result.notes)]
     return Report(f"{result.method.capitalize()} importance", [*blocks, Picture(result.plot)])
 
 
@@ -62,7 +62,7 @@ def report_interactions(result: DepthInteractions) -> Report:
     lead = "No tree splits on one of these features below another."
     if len(distinct):
         (parent, child), depth = distinct.index[0], distinct["depth"].iloc[0]
-        lead = f"The closest pair is {child} below {parent}, with {number(depth)} splits between them on average."
+        lead = f"The closest pair is {child} below {parent}, at a mean depth of {number(depth)} under it."
     columns = {"depth": ("Depth below parent", number), "unconditional": ("From the root", number)}
     grid = _start(result.pairs, {**columns, "trees": ("Trees", count)})
     remark = (
@@ -103,7 +103,8 @@ def report_explanation(result: Explanation) -> Report:
     lead = f"For case {label(cases.index[0])} the {first['quantity']} is {significant(first['value'], 3)}"
     if first["weight"]:
         way = "raises" if first["weight"] > 0 else "lowers"
-        lead += f"; what counts most is {first['condition']}, which {way} it by about {significant(abs(first['weight']), 2)}"
+        amount = significant(abs(first["weight"]), 2)
+        lead += f"; what counts most is {first['condition']}, which {way} it by about {amount}"
     columns: dict[str, tuple[str, Callable[[Any], str]]] = {}
     if first["quantity"] != "prediction":
         columns["predicted"] = ("Predicted", label)
@@ -114,5 +115,5 @@ def report_explanation(result: Explanation) -> Report:
         "condition": ("Counts most", str),
         "weight": ("Weight", lambda value: significant(value, 2)),
     }
-    blocks = [Text(f"{lead}."), _start(cases, columns), *notes(*result.notes)]
+    blocks: list[Block] = [Text(f"{lead}."), _start(cases, columns), *notes(*result.notes)]
     return Report("Explanations of single cases", [*blocks, Picture(result.plot)])
