@@ -26,7 +26,7 @@ _RINGS = np.array([0, 12, 26, 44])
 _RING = np.repeat(_RINGS, len(_DIRECTIONS))
 _WAY = np.tile(_DIRECTIONS.T, len(_RINGS))[:, None, :]
 _COST = _RING + 8 * (_RING > 0) + np.tile(np.arange(len(_DIRECTIONS)), len(_RINGS)) * 0.2
-_LINE_COST, _NEIGHBOUR_COST = 5, 7
+_LINE_COST, _NEIGHBOUR_COST = 5, 30
 _ALONG = np.linspace(0.2, 1, 5)
 
 

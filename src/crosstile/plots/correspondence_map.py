@@ -94,7 +94,7 @@ def map_layout(
     axes = _axes(result, size, dimensions, np.vstack(places), snug)
     planar, radius = len(shown) == 2, 4.5 if total <= 100 else 3.5 if total <= 1000 else 2
     spots = [
-        (axes.x(place[:, 0]), axes.y(place[:, 1] if planar else np.full(len(place), lane)))
+        (axes.x(place[:, 0]), axes.y(place[:, 1] if planar else lane + _stairs(place[:, 0])))
         for lane, place in enumerate(places)
     ]
     left, top = float(axes.x(0)), float(axes.y(0))
@@ -108,9 +108,8 @@ def map_layout(
     for position, (cloud, (x, y)) in enumerate(zip(clouds, spots, strict=True)):
         colour, shape = _style(position if styles is None else styles[position])
         if not planar:
-            strokes.append(
-                segments(0, lane := axes.y(position), axes.width, lane, Paint(stroke=EDGE, opacity=0.4))
-            )
+            floor = axes.y(position + 0.499)
+            strokes.append(segments(0, floor, axes.width, floor, Paint(stroke=EDGE, opacity=0.4)))
         elif cloud in with_rays:
             strokes.append(segments(left, top, x, y, Paint(stroke=colour, width=1.2, opacity=0.7)))
         if planar and cloud in along:
@@ -171,7 +170,7 @@ def _axes(result: Correspondence, size: Size, dimensions: Sequence[int], places:
 
     across = scale(dimensions[0], places[:, 0])
     if len(dimensions) == 1:
-        edges = np.cumsum([0, *(min(36 + 9 * len(cloud), 170) for cloud in result.clouds)])
+        edges = np.cumsum([0, *(min(14 + 22 * len(cloud), 480) for cloud in result.clouds)])
         names, shares = [cloud.name for cloud in result.clouds], edges / edges[-1]
         lanes = Categories("", names, shares[:-1], shares[1:])
         return Axes(replace(size, height=float(edges[-1])) if snug else size, across, lanes)
@@ -182,6 +181,12 @@ def _axes(result: Correspondence, size: Size, dimensions: Sequence[int], places:
         needed_height = (size.width - 64) * (up.high - up.low) / (across.high - across.low)
         size = replace(size, height=min(max(needed_height, 220 + 2 * len(places)), size.height))
     return Axes(size, across, up, equal=True)
+
+
+def _stairs(values: Array) -> Array:
+    """Heights within a lane, from −½ to ½ in order of value, so that each label has a line to itself."""
+    ranks = np.argsort(np.argsort(-values, kind="stable"))
+    return np.asarray((ranks + 0.8) / (len(values) + 0.6) - 0.5)
 
 
 def _style(position: int) -> tuple[str, str]:
