@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Integral
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -90,7 +91,7 @@ def _bars(
     digits: int,
     pvalues: ArrayLike,
     kinds: tuple[str, str],
-) -> alt.LayerChart:
+) -> Any:
     """Labelled bars. `kinds` names the bars whose p-value is below 0.05, and the rest."""
     if not names:
         raise ValueError("None of the figures is defined, so there is nothing to draw.")
@@ -113,7 +114,7 @@ def _bars(
         legend=alt.Legend(orient="bottom", title=None),
     )
     lift = alt.ExprRef("-6.5 * (length(datum.name) - 1)")
-    chart: alt.LayerChart = alt.layer(
+    chart: Any = alt.layer(
         base.mark_bar(size=15).encode(x=x, color=colour),
         base.mark_text(align="left", dx=4).encode(x=x, text="text:N"),
         base.mark_text(align="right", dx=-6, dy=lift, lineHeight=13).encode(x=alt.value(0), text="name:N"),
@@ -122,7 +123,7 @@ def _bars(
 
 
 def _figure(
-    bars: alt.LayerChart,
+    bars: Any,
     names: Sequence[str],
     description: str,
     notes: Sequence[str],

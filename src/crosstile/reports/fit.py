@@ -40,7 +40,9 @@ def model_report(
     converged = not isinstance(fit, LoglinearFit) or fit.converged
     beside = Beside([tests_grid([*tests, fit.test, fit.pearson_test]), [facts(figures)]])
     moved = f"For an exact fit, {phrasing.percent(fit.dissimilarity)} of cases would have to change cell."
-    details = [*notes(largest_departure(fit), moved if fit.df else ""), beside] if converged else []
+    details: list[Block] = (
+        [*notes(largest_departure(fit), moved if fit.df else ""), beside] if converged else []
+    )
     remarks = notes(*caveats(fit), *fit.table.notes)
     return Report(title, [*lead, verdict(fit.test, fit.claim), *details, *more, *remarks, Picture(fit.plot)])
 
@@ -59,7 +61,7 @@ def report_chisq(result: ChisqResult) -> Report:
     elif result.df and result.sparse:
         remarks.append(SMALL_COUNTS)
     figures = Beside([tests_grid(tests), [facts({**_sizes(result), **effect_size(result)})]])
-    lead = [verdict(headline, result.claim), *notes(largest_departure(result))]
+    lead: list[Block] = [verdict(headline, result.claim), *notes(largest_departure(result))]
     return Report(
         "Chi-square test", [*lead, figures, *notes(*remarks, *result.table.notes), Picture(result.plot)]
     )

@@ -70,13 +70,20 @@ def report_cmh(result: CmhResult) -> Report:
         f"Row means compares the mean score of {column} between levels of {row}; column means, the reverse.",
         scores_note(result.scores),
         skipped * bool(by and result.skipped),
-        "The tests add up the strata, so associations that run in opposite directions can cancel." * bool(by),
+        _cancelling(result) if by else "",
         *result.table.notes,
     )
     claim = f"{row} and {column} are independent" + (f" given {phrasing.listing(by)}" if by else "")
     body = Beside([tests_grid(result.tests), [facts(figures)]])
     title = "Cochran-Mantel-Haenszel tests"
     return Report(title, [verdict(result.general, claim), body, *remarks, Picture(result.plot)])
+
+
+def _cancelling(result: CmhResult) -> str:
+    remark = "The tests add up the strata, so associations that differ between them can cancel."
+    if result.pvalue >= 0.05 and not result.fit.sparse and result.fit.pvalue < 0.05:
+        return f"{remark} Here the strata, taken one by one, do show an association ({result.fit.test.text})."
+    return remark
 
 
 def scores_note(scores: Mapping[str, Sequence[float]]) -> str:
@@ -92,12 +99,12 @@ def report_max_test(result: MaxTest) -> Report:
     if result.df:
         sizes = np.abs(result.residuals.values)
         for share, cutoff in zip(("10%", "1%"), result.cutoffs, strict=True):
-            beyond = phrasing.counted(np.count_nonzero(sizes >= cutoff), "cell")
+            beyond = phrasing.counted(int((sizes >= cutoff).sum()), "cell")
             figures[f"Cut-off at {share}"] = f"{phrasing.number(cutoff)}, passed by {beyond}"
         figures["Dissimilarity index"] = phrasing.number(result.dissimilarity, 3)
         remarks.append(
             "Under the hypothesis, any cell at all is coloured in at most 10% of tables, and deeply in 1%."
         )
     lead = [verdict(result.test, result.claim), *notes(largest_departure(result))]
-    body = [facts(figures), *notes(*remarks, *result.table.notes), Picture(result.plot)]
+    body: list[Block] = [facts(figures), *notes(*remarks, *result.table.notes), Picture(result.plot)]
     return Report("Permutation test on the largest residual", [*lead, *body])

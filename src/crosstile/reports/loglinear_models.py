@@ -5,7 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from crosstile import phrasing
-from crosstile.reports.blocks import Grid, Picture, Report, Text, estimates_grid, evidence, notes, tests_grid
+from crosstile.reports.blocks import (
+    Block,
+    Grid,
+    Picture,
+    Report,
+    Text,
+    estimates_grid,
+    evidence,
+    notes,
+    tests_grid,
+)
 from crosstile.reports.fit import SMALL_COUNTS, caveats, model_report
 from crosstile.reports.inference import scores_note
 from crosstile.stats.linear_by_linear import LinearByLinear
@@ -49,7 +59,9 @@ def report_comparison(result: ModelComparison) -> Report:
     fits = Grid.of(result.figures, {**_FIT, "dissimilarity": ("Dissimilarity", _decimals(3))})
     nested = result.figures.dropna(subset="against").set_index("against", append=True)
     changes = {"delta_g2": ("ΔG²", phrasing.number), "delta_df": _FIT["df"], "delta_pvalue": _FIT["pvalue"]}
-    tests = [Text("Tests between nested models", "heading"), Grid.of(nested, changes)] if len(nested) else []
+    tests: list[Block] = (
+        [Text("Tests between nested models", "heading"), Grid.of(nested, changes)] if len(nested) else []
+    )
     remarks = notes(
         _CRITERIA,
         SMALL_COUNTS * any(fit.df and fit.sparse for fit in result.fits),

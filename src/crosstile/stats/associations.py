@@ -11,7 +11,7 @@ import pandas as pd
 from crosstile.arrays import Array, ratio
 from crosstile.phrasing import counted, listing
 from crosstile.progress import progress
-from crosstile.stats.fitting import margin
+from crosstile.stats.design import margin
 from crosstile.stats.hypothesis import chi_squared_test
 from crosstile.tables.counting import read_request
 from crosstile.tables.encoding import distinct, encode

@@ -40,7 +40,7 @@ class GivenProportions(LoglinearFit):
         random, shares = np.random.default_rng(seed), self.expected.proportions().values
         return (random.multinomial(round(self.cases), shares, n) for n in batches(draws, shares.size))
 
-    def explore(self, **options: Any) -> Any:  # type: ignore[override]
+    def explore(self, **options: Any) -> Any:
         raise ValueError("The explorer cannot show given proportions. Use .plot(), or .table.explore().")
 
 

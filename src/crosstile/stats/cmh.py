@@ -152,7 +152,7 @@ class _Side:
 
     def covariances(self, strata: slice) -> Array:
         """One case's covariance matrix, flattened, in each of the `strata`."""
-        squares = self.squares[strata]
+        squares: Array = self.squares[strata]
         if self.scores is not None:
             return squares
         return (squares[:, :, None] * (np.eye(self.width) - squares[:, None])).reshape(len(squares), -1)

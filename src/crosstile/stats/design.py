@@ -1,8 +1,8 @@
 """The design matrix of a hierarchical model, for what has no closed form: rank, leverage, boundary."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy import linalg, sparse
@@ -13,6 +13,12 @@ from crosstile.arrays import Array, ratio
 
 class TooManyParameters(ValueError):
     """A model is past `limits.MODEL_PARAMETERS`."""
+
+
+def margin(values: Array, axes: tuple[int, ...]) -> Array:
+    """Sum over all other axes, leaving them with length one."""
+    summed = np.einsum(values, list(range(values.ndim)), sorted(axes))  # Much faster than sum on short axes.
+    return np.reshape(summed, [size if axis in axes else 1 for axis, size in enumerate(values.shape)])
 
 
 def independent_columns(gram: Array) -> Array:
@@ -28,23 +34,35 @@ class Design:
     """A row per `live` cell, and a column per cell of each term's margin. Terms are tuples of axes."""
 
     def __init__(self, live: Array, terms: Sequence[tuple[int, ...]]) -> None:
-        self.live = live
-        position = np.nonzero(live)
-        self.columns: list[Array] = []
-        self.width = 0
+        self.live, self.terms, self.width = live, terms, 0
+        self._numbers: list[Array] = []
         for term in terms:
-            sizes = [live.shape[axis] for axis in term]
-            margin_cell = np.zeros(len(position[0]), dtype=np.intp)
-            for axis, size in zip(term, sizes, strict=True):
-                margin_cell = margin_cell * size + position[axis]
-            used = np.bincount(margin_cell, minlength=math.prod(sizes)) > 0
-            self.columns.append(self.width + (np.cumsum(used) - 1)[margin_cell])
+            used = margin(live, term)
+            self._numbers.append(np.where(used, self.width + used.cumsum().reshape(used.shape) - 1, -1))
             self.width += int(used.sum())
         if self.width > limits.MODEL_PARAMETERS:
             raise TooManyParameters(
                 f"This model's margins have {self.width:,} cells; without a closed form the limit is "
                 f"{limits.MODEL_PARAMETERS:,}. Drop a term, or shrink the table with .margin()."
             )
+
+    @cached_property
+    def columns(self) -> list[Array]:
+        """For each term, the column of each live cell."""
+        return [np.broadcast_to(numbers, self.live.shape)[self.live] for numbers in self._numbers]
+
+    def gram(self, weights: Array) -> Array:
+        """The columns' cross-products, given a weight per cell of the table. Each block is a margin."""
+        blocks: dict[frozenset[int], list[tuple[int, int]]] = {}
+        for i, j in combinations_with_replacement(range(len(self.terms)), 2):
+            blocks.setdefault(frozenset((*self.terms[i], *self.terms[j])), []).append((i, j))
+        # The spare last row and column take the margins' empty cells, which are numbered -1.
+        gram, weights = np.zeros((self.width + 1, self.width + 1)), np.asarray(weights, dtype=float)
+        for span, pairs in blocks.items():
+            sums = margin(weights, tuple(span))
+            for i, j in pairs:
+                gram[self._numbers[i], self._numbers[j]] = gram[self._numbers[j], self._numbers[i]] = sums
+        return gram[:-1, :-1]
 
     @cached_property
     def matrix(self) -> sparse.csr_array:
@@ -55,18 +73,17 @@ class Design:
     @cached_property
     def basis(self) -> Array:
         """Columns that span all the others."""
-        return independent_columns((self.matrix.T @ self.matrix).toarray())
+        return independent_columns(self.gram(self.live))
 
-    def covariance(self, weights: Array) -> Array:
-        """That of the coefficients of the `basis`, given the fit in each live cell."""
-        spanning = self.matrix[:, self.basis]
-        return np.asarray(np.linalg.inv((spanning.T @ spanning.multiply(weights[:, None])).toarray()))
+    def covariance(self, expected: Array) -> Array:
+        """That of the coefficients of the `basis`, at the fit."""
+        return np.asarray(np.linalg.inv(self.gram(expected)[np.ix_(self.basis, self.basis)]))
 
     def leverage(self, expected: Array) -> Array:
         """The diagonal of the hat matrix at the fit."""
         weights = expected[self.live]
         covariance = np.zeros((self.width, self.width))
-        covariance[np.ix_(self.basis, self.basis)] = self.covariance(weights)
+        covariance[np.ix_(self.basis, self.basis)] = self.covariance(expected)
         leverage = np.zeros(expected.shape)
         leverage[self.live] = weights * sum(covariance[a, b] for a in self.columns for b in self.columns)
         return leverage
@@ -77,9 +94,8 @@ class Design:
         They are where some combination of the columns is positive while it is zero on all other
         cells and negative nowhere, which a linear programme finds.
         """
-        among, spanning = suspects[self.live], self.matrix[:, self.basis]
-        vanishing, others = np.zeros(suspects.shape, dtype=bool), spanning[~among]
-        gram = (others.T @ others).toarray()
+        vanishing = np.zeros(suspects.shape, dtype=bool)
+        gram = self.gram(self.live & ~suspects)[np.ix_(self.basis, self.basis)]
         pinned = independent_columns(gram)
         loose = np.setdiff1d(np.arange(len(gram)), pinned)
         if not len(loose):
@@ -90,7 +106,7 @@ class Design:
         directions[loose, np.arange(len(loose))] = 1
         directions[pinned] = -np.linalg.solve(gram[np.ix_(pinned, pinned)], gram[np.ix_(pinned, loose)])
         directions[np.abs(directions) < 1e-8] = 0
-        moves = spanning[among] @ sparse.csr_array(directions)
+        moves = self.matrix[suspects[self.live]][:, self.basis] @ sparse.csr_array(directions)
         # Many cells move alike, and one of each kind is enough.
         signature = (moves @ np.random.default_rng(0).random(len(loose))).round(9)
         _, first, kind = np.unique(signature, return_index=True, return_inverse=True)

@@ -23,7 +23,7 @@ def effects(expected: Table, terms: Sequence[Axes], confidence: float) -> pd.Dat
             "The model expects no cases in some cells, which leaves some effects infinite or not identified. "
             "Drop the term with an empty margin, or merge levels with .collapse()."
         )
-    columns, covariance = design.matrix[:, design.basis], design.covariance(fitted)
+    columns, covariance = design.matrix[:, design.basis], design.covariance(used.counts)
     coefficients = covariance @ (columns.T @ (fitted * np.log(np.where(fitted > 0, fitted, 1))))
     labels, parts = [], []
     for effect in implied(terms):

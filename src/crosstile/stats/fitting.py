@@ -12,7 +12,7 @@ import numpy as np
 
 from crosstile.arrays import Array, ratio
 from crosstile.progress import progress
-from crosstile.stats.design import Design
+from crosstile.stats.design import Design, margin
 
 Axes = tuple[int, ...]
 Chain = list[tuple[Axes, Axes]]
@@ -28,12 +28,6 @@ class Solution:
     cycles: int = 0
     """Rounds of scaling; 0 for a closed form."""
     converged: bool = True
-
-
-def margin(values: Array, axes: Axes) -> Array:
-    """Sum over all other axes, leaving them with length one."""
-    summed = np.einsum(values, list(range(values.ndim)), sorted(axes))  # Much faster than sum on short axes.
-    return np.reshape(summed, [size if axis in axes else 1 for axis, size in enumerate(values.shape)])
 
 
 def solve(
@@ -134,7 +128,7 @@ def rank_of(live: Array, terms: Sequence[Axes]) -> int:
     """How many parameters of the model the `live` cells can tell apart."""
     sizes = [np.count_nonzero(margin(live, (axis,))) for axis in range(live.ndim)]
     if math.prod(sizes) != np.count_nonzero(live):
-        return _rank_from_corner(live, terms) or len(Design(live, terms).basis)
+        return len(Design(live, terms).basis)
     # Empty levels aside, the table is complete, so the parameters can be counted.
     return sum(math.prod(int(sizes[axis]) - 1 for axis in effect) for effect in implied(terms))
 
@@ -143,18 +137,3 @@ def implied(terms: Sequence[Axes]) -> list[Axes]:
     """Every subset of the terms, from the empty one up."""
     subsets = {part for term in terms for k in range(len(term) + 1) for part in combinations(sorted(term), k)}
     return sorted(subsets, key=lambda part: (len(part), part))
-
-
-def _rank_from_corner(live: Array, terms: Sequence[Axes]) -> int | None:
-    """Count parameters as departures from one corner cell, if the cell that measures each one is live."""
-    corner = [int(margin(live.astype(float), (axis,)).argmax()) for axis in range(live.ndim)]
-    margins, rank = [(set(term), margin(live, term)) for term in terms], 0
-    for effect in implied(terms):
-        used = margin(next(cells for term, cells in margins if term >= set(effect)), effect)
-        measured = live[tuple(slice(None) if a in effect else slice(i, i + 1) for a, i in enumerate(corner))]
-        for axis in effect:
-            used, measured = np.delete(used, corner[axis], axis), np.delete(measured, corner[axis], axis)
-        if (used & ~measured).any():
-            return None
-        rank += int(np.count_nonzero(used))
-    return rank

@@ -100,12 +100,12 @@ def max_cutoffs(fit: CellFit) -> tuple[float, float]:
 def _maxima(fit: CellFit, draws: int, seed: int | None) -> Array:
     expected = fit.expected.counts
     scale = ratio(1, np.sqrt(expected), otherwise=0)
-    return np.concatenate(
-        [
-            np.abs((tables - expected) * scale).reshape(len(tables), -1).max(1)
-            for tables in fit.random_tables(draws, seed)
-        ]
-    )
+    maxima = []
+    for tables in fit.random_tables(draws, seed):
+        residuals = np.subtract(tables, expected, order="F")
+        residuals *= scale
+        maxima.append(np.abs(residuals, out=residuals).reshape(len(tables), -1, order="F").max(1))
+    return np.concatenate(maxima)
 
 
 def _cutoffs(maxima: Array) -> tuple[float, float]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import fields
 from itertools import combinations
 
 import numpy as np
@@ -205,7 +204,7 @@ def stepwise(
         [{"change": change, "model": brackets(terms), **search.figures[terms]} for change, terms in path]
     )
     unfitted = tuple(brackets(terms) for terms, figures in search.figures.items() if not figures)
-    return StepwiseFit(*(getattr(fit, field.name) for field in fields(fit)), criterion, steps, unfitted)
+    return StepwiseFit(**vars(fit), criterion=criterion, steps=steps, unfitted=unfitted)
 
 
 class _Search:

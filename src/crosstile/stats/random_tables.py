@@ -1,4 +1,7 @@
-"""Random tables with given margins: what shuffling the cases would give, without listing the cases."""
+"""Random tables with given margins: what shuffling the cases would give, without listing the cases.
+
+Arrays are in Fortran order, so that numpy's inner loops run along the many draws, not the few levels.
+"""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +10,8 @@ import numpy as np
 from numpy.random import Generator
 
 from crosstile.arrays import Array
-from crosstile.stats.fitting import Chain, margin
+from crosstile.stats.design import margin
+from crosstile.stats.fitting import Chain
 from crosstile.stats.simulation import DRAWS, batches
 
 _LARGEST_URN = 10**9
@@ -68,7 +72,7 @@ def _halvings(values: Array) -> list[Array]:
     levels = []
     while values.shape[-1] > 1:
         levels.append(values)
-        values = values[..., ::2].copy()
+        values = values[..., ::2].copy("F")
         values[..., : levels[-1].shape[-1] // 2] += levels[-1][..., 1::2]
     return levels[::-1]
 
@@ -76,7 +80,7 @@ def _halvings(values: Array) -> list[Array]:
 def _split(wholes: Array, first: Array) -> Array:
     """Each whole as its `first` part and the rest, along the last axis. An odd one out stays whole."""
     pairs = first.shape[-1]
-    parts = np.empty((*wholes.shape[:-1], wholes.shape[-1] + pairs), np.int64)
+    parts = np.empty((*wholes.shape[:-1], wholes.shape[-1] + pairs), np.int64, "F")
     parts[..., : 2 * pairs : 2], parts[..., 1 : 2 * pairs : 2] = first, wholes[..., :pairs] - first
     parts[..., 2 * pairs :] = wholes[..., pairs:]
     return parts
@@ -84,7 +88,7 @@ def _split(wholes: Array, first: Array) -> Array:
 
 def _hypergeometric(good: Array, bad: Array, size: Array, random: Generator) -> Array:
     if max(good.max(), bad.max()) < _LARGEST_URN:
-        return np.asarray(random.hypergeometric(good, bad, size))
+        return np.asarray(random.hypergeometric(good.T, bad.T, size.T)).T
     # Taking each ball by chance gives a fair sample of nearly the right size. The few balls too many
     # are then drawn from the sample in the same way, or those too few from the rest.
     drawn, sign = np.zeros(size.shape, np.int64), np.ones(size.shape, np.int64)
