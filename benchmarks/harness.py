@@ -27,7 +27,9 @@ def timed_in_r(setup, work, repeats=5):
     program = f"""suppressMessages({{{setup}}})
         once <- function() {{ start <- Sys.time(); {work}; as.numeric(Sys.time() - start, units = "secs") }}
         invisible(once()); cat("\\n", 1000 * median(replicate({repeats}, once())))"""
-    done = subprocess.run(["Rscript", "-"], input=program, capture_output=True, text=True)
+    done = subprocess.run(
+        ["Rscript", "-e", 'source(file("stdin"))'], input=program, capture_output=True, text=True
+    )
     if "there is no package" in done.stderr:
         return None
     assert done.returncode == 0, done.stderr

@@ -49,7 +49,7 @@ def report_crosstable(cross: CrossTable) -> Report:
         "",
         [
             Pivot(cross.table, layers, cross.rows, cross.columns),
-            verdict(cross.chisq.test, cross.chisq.claim),
+            verdict(cross.chisq.headline, cross.chisq.claim),
             *notes(*cross.table.notes, _blank_note(layers)),
         ],
     )

@@ -68,6 +68,8 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
         if sheet.index.is_unique and (sheet.shape[1] == 1 or _like_cases(sheet)):
             raise _ambiguity("its index", sheet)
         return sheet.index.is_unique
+    if not _all_numbers(sheet.dropna(axis=1, how="all").iloc[:, -1:]):
+        return False
     split = label_columns(sheet)
     labels, body = sheet.iloc[:, :split], sheet.iloc[:, split:].dropna(axis=1, how="all")
     if body.empty or not _all_numbers(body) or labels.dropna().duplicated().any():

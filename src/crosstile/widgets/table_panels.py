@@ -18,7 +18,7 @@ from crosstile.plots.association_plot import ASSOCIATION
 from crosstile.plots.bars import BARS
 from crosstile.plots.display import Display
 from crosstile.plots.doubledecker import DOUBLEDECKER
-from crosstile.plots.fourfold import fourfold_layout
+from crosstile.plots.fourfold import fourfold_key, fourfold_layout
 from crosstile.plots.mosaic import MOSAIC, mosaic_layout
 from crosstile.plots.rootogram import ROOTOGRAM
 from crosstile.plots.shaded import Shaded, legend
@@ -125,7 +125,8 @@ class TablePanels:
     def _fourfold(self, size: Size) -> Figure:
         table = self.fit.table
         return Figure(
-            fourfold_layout(table, size, self.shaded.link), f"Fourfold display of {listing(table.names)}"
+            stack([fourfold_layout(table, size, self.shaded.link), fourfold_key(table, size.width)]),
+            f"Fourfold display of {listing(table.names)}",
         )
 
     def _distribution(self, size: Size) -> Figure:
