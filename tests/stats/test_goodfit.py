@@ -96,6 +96,7 @@ def test_every_form_of_input_gives_the_same_fit():
     fits = [
         *map(ct.goodfit, [deaths, list(deaths), deaths.to_numpy(float), pl.Series(list(deaths)), tally]),
         ct.goodfit(deaths.rename("count")),
+        ct.goodfit(tally.to_dict()),
         ct.goodfit(tally.index, weights=tally.to_numpy()),
         ct.goodfit(ct.Table(tally, {"x": map(str, tally.index)})),
         ct.goodfit("n", data=KICKS.rename(columns={"deaths": "n"})),
@@ -114,6 +115,7 @@ def test_strata_are_refitted():
     assert fit.by_stratum["rate"].to_dict() == approx(
         KICKS.groupby("corps", observed=True).deaths.mean().to_dict()
     )
+    assert ct.goodfit(KICKS.groupby("corps", observed=True).deaths.sum()).mean == 14
     assert fit.select(corps="G").params == approx({"rate": 0.8})
 
 
@@ -210,6 +212,8 @@ def test_one_count_of_a_million(family, cases):
         (["a", "b"], {}, "not a number"),
         ([1, math.inf], {}, "limit"),
         (ct.datasets.titanic(), {}, "which of"),
+        (KICKS, {}, "Name the column"),
+        (KICKS.groupby("year").deaths.sum(), {}, "to_numpy"),
         ([1, 2], {"family": "poison"}, "Did you mean 'poisson'"),
         ([1, 2], {"params": {"lambda": 1}}, "'rate'"),
         ([1, 2], {"params": {"rate": -1}}, "at least 0"),

@@ -24,7 +24,7 @@ class RegressionFit(CountFit):
         return undefined_test("Goodness of fit", "each case has a distribution of its own")
 
     @property
-    def adjusted_residuals(self) -> Cells:  # type: ignore[override]
+    def adjusted_residuals(self) -> Cells:
         raise ValueError("A regression's rootogram has no adjusted residuals. Use 'pearson' or 'deviance'.")
 
 

@@ -94,7 +94,7 @@ def _fitted(
         and (modelled or x.ndim != 1 or not looks_like_counts(x.variables[0]))
     ):
         return x
-    if not refit and not isinstance(x, Table) and len(shape := getattr(x, "shape", ())) == 2 and shape[1] > 1:
+    if not refit and not isinstance(x, Table) and getattr(x, "shape", ())[1:] > (1,):
         raise TypeError(
             f"rootogram takes a Table or one column of counts, not a {type(x).__name__}. Count first: "
             "ct.table(data, 'A', 'B'), or name the counts: ct.rootogram('A', data=data)."

@@ -33,7 +33,12 @@ def report_goodfit(fit: GoodFit) -> Report:
     figures: list[Block] = [_parameters_grid(fit), moments_grid(fit), *tests_grid(tests)]
     how = f", by {METHODS[fit.method]}" if fit.estimated else ", with given parameters"
     remarks = notes(_test_note(fit), *cautions(fit), *fit.table.notes)
-    blocks = [verdict(fit.test, fit.claim), Beside([figures, [_bins_grid(fit)]]), *remarks, Picture(fit.plot)]
+    blocks: list[Block] = [
+        verdict(fit.test, fit.claim),
+        Beside([figures, [_bins_grid(fit)]]),
+        *remarks,
+        Picture(fit.plot),
+    ]
     return Report(
         f"{fit.recipe.family.heading} fit to {phrasing.counted(fit.sample.cases, 'count')}{how}", blocks
     )
@@ -141,7 +146,7 @@ def report_families(result: FamilyComparison) -> Report:
         *cautions(best),
         *best.table.notes,
     )
-    blocks = [
+    blocks: list[Block] = [
         Text(lead),
         verdict(best.test, best.claim),
         Grid.of(frame.rename_axis("Family"), columns),

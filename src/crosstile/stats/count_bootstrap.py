@@ -37,7 +37,7 @@ def bootstrap_test(
     statistic, tie = (exact_g2, 1e-3) if symbol == "G²" else (largest_gap, 1e-5)
     source, cases = resolved(family, params), int(sample.cases)
     powers = 2.0 ** np.arange(1, 53)
-    reach = int(powers[min(np.count_nonzero(source[0].tail(powers, source[1]) > 1e-6 / cases), 51)])
+    reach = int(powers[np.count_nonzero(source[0].tail(powers[:-1], source[1]) > 1e-6 / cases)])
     if draws * min(cases, reach) > limits.BOOTSTRAP_COUNTS:
         reason = (
             f"it would draw more than {limits.BOOTSTRAP_COUNTS:,} counts; lower draws, or use test='pooled'"
@@ -55,8 +55,8 @@ def bootstrap_test(
         else:
             values, frequencies = _tallied(_quantiles(*source, 1 - random.random((size, cases)), reach))
         refits = fit_batch(family, values, frequencies / cases, fixed, tolerance=1e-4 / cases)
-        hits += np.count_nonzero(statistic(family, refits, values, frequencies) >= observed - tie)
-    return simulated_test("Goodness of fit", f"Bootstrap {symbol}", observed, int(hits), draws)
+        hits += int(np.sum(statistic(family, refits, values, frequencies) >= observed - tie))
+    return simulated_test("Goodness of fit", f"Bootstrap {symbol}", observed, hits, draws)
 
 
 def _quantiles(family: Family, params: Params, chances: Array, reach: int) -> Array:

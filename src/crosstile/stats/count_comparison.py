@@ -187,8 +187,8 @@ def _shuffled(counts: Array, expected: Array, x2: float, draws: int, seed: int |
 
     tables, hits = random_table(counts.sum(1), counts.sum(0), seed=np.random.default_rng(seed)), 0
     for size in batches(draws, counts.size):
-        hits += np.count_nonzero(((tables.rvs(size) - expected) ** 2 / expected).sum((1, 2)) >= x2 - 1e-9)
-    return simulated_test("Homogeneity", "X²", x2, int(hits), draws)
+        hits += int(np.sum(((tables.rvs(size) - expected) ** 2 / expected).sum((1, 2)) >= x2 - 1e-9))
+    return simulated_test("Homogeneity", "X²", x2, hits, draws)
 
 
 def _shared_parameters(family: str, whole: Table, parts: Sequence[Sample]) -> HypothesisTest:

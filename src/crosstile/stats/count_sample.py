@@ -16,7 +16,7 @@ from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.phrasing import listing
 from crosstile.tables import counting
-from crosstile.tables.frames import as_column, column_name
+from crosstile.tables.frames import as_column, column_name, reads_as_numbers
 from crosstile.tables.layout import holds_counts
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level, Variable, unused_name
@@ -101,6 +101,8 @@ def read_counts(counts: Any, data: Any = None, by: Any = None, weights: Any = No
         raise TypeError(f"{counts!r} is a column's name, so pass the frame too: data=df.")
     if data is None and isinstance(counts, Sized) and not len(counts):
         raise ValueError("The counts are empty. Give at least one count.")
+    if isinstance(counts, Mapping) and all(isinstance(value, Real) for value in counts.values()):
+        counts = Table(list(counts.values()), {"count": list(counts)})
     one_column = (
         data is None and not isinstance(counts, Table | Mapping) and len(getattr(counts, "shape", [0])) < 2
     )
@@ -120,6 +122,8 @@ def read_counts(counts: Any, data: Any = None, by: Any = None, weights: Any = No
     if data is not None:
         unweighted = weights is None and is_count_name(counts)
         return counting.table(data, counts, *strata, weights=False if unweighted else weights)
+    if weights is None and not isinstance(counts, Table) and getattr(counts, "shape", ())[1:] > (1,):
+        raise ValueError("Name the column of counts, as in goodfit('x', data=df), with any weights='Freq'.")
     return _counts_first(counting.table(counts, weights=weights), strata)
 
 
@@ -129,7 +133,15 @@ def _is_tally(counts: Any) -> bool:
         isinstance(counts.index, pd.RangeIndex) and not counts.index.name
     ):
         return False
-    return holds_counts(counts)
+    if counts.index.nlevels == 1 and not reads_as_numbers(counts.index.to_series()):
+        return False
+    try:
+        return holds_counts(counts)
+    except ValueError:
+        raise ValueError(
+            f"The Series {counts.name!r} could hold counts, or the frequencies of the counts in its index. "
+            "Pass s.to_numpy() for counts, or s.index with weights=s.to_numpy() for frequencies."
+        ) from None
 
 
 def _counts_first(table: Table, strata: Sequence[str]) -> Table:

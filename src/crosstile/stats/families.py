@@ -28,7 +28,7 @@ class Base:
     title: str
     parameters: tuple[str, ...]
     log_mass: Callable[..., Array]
-    tail: Callable[..., Array]
+    tail: Callable[..., Any]
     moments: Callable[..., tuple[Any, Any]]
     matching: Callable[[Any, Any], dict[str, Any]]
 
@@ -39,7 +39,7 @@ def _log_rising(size: Any, k: Array) -> Array:
     if np.max(size) < 1000:
         return np.asarray(direct)
     series = (size - 0.5) * np.log1p(k / size) + k * (np.log(size + k) - 1 - 1 / (12 * size * (size + k)))
-    return np.where(size < 1000, direct, series)
+    return np.asarray(np.where(size < 1000, direct, series))
 
 
 def _nbinom_log_mass(k: Array, size: Any, prob: Any) -> Array:
@@ -122,7 +122,7 @@ class Family:
             if not self.zeros:
                 return plain
             zero, scale = self._zero_and_scale(params)
-            return np.where(k == 0, np.log(zero), plain + np.log(scale))
+            return np.asarray(np.where(k == 0, np.log(zero), plain + np.log(scale)))
 
     def tail(self, k: Array, params: Params) -> Array:
         """P(X ≥ k)."""

@@ -18,7 +18,6 @@ from crosstile.stats.families import BINOMIAL, FAMILIES, SHARES, checked_params,
 from crosstile.stats.goodfit import METHODS, GoodFit
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.tables.table import Table
-from crosstile.tables.variable import Level
 from crosstile.widgets.controls import Changes, Control, button, chooser, slider
 from crosstile.widgets.count_panel import LIVE_DRAWS, linked
 from crosstile.widgets.explorer import Explorer
@@ -87,10 +86,10 @@ class CountExplorer(Explorer[CountState]):
         """The frequency of each count in the stratum shown."""
         return self._counts(tuple(stratum_context(self._state, self._whole).items()))
 
-    def _counts(self, where: tuple[tuple[str, Level], ...]) -> Table:
+    def _counts(self, where: tuple[tuple[str, str], ...]) -> Table:
         return self._whole.select(dict(where)).margin(self._whole.names[0])
 
-    def _read(self, where: tuple[tuple[str, Level], ...]) -> Sample:
+    def _read(self, where: tuple[tuple[str, str], ...]) -> Sample:
         counts = self._counts(where)
         if not counts.total:
             raise ValueError(f"There are no cases with {' = '.join(where[0])}. Move on to another stratum.")
@@ -98,7 +97,7 @@ class CountExplorer(Explorer[CountState]):
 
     def _refit(
         self,
-        where: tuple[tuple[str, Level], ...],
+        where: tuple[tuple[str, str], ...],
         family: str,
         method: str,
         fixed: tuple[tuple[str, float], ...],
