@@ -38,6 +38,15 @@ def test_three_classes_as_in_mass(kind, apparent, left_out):
     assert_allclose(rule.loo_posterior.loc[[70, 83, 133], "versicolor"], left_out, atol=1e-9)
 
 
+def test_the_cuts_and_errors_of_the_lesson():
+    one = ct.discriminant(two_irises(), "species", SEPALS[0])
+    moved = one.with_priors({"versicolor": 0.8})
+    assert_allclose([*one.cuts, *moved.cuts], [6.262, 6.975], atol=5e-4)
+    assert moved.confusion.table.counts.tolist() == [[49, 1], [38, 12]]
+    rules = [ct.discriminant(two_irises(), "species", SEPALS, kind) for kind in KINDS]
+    assert [(rule.error, rule.loo_error) for rule in rules] == [(0.25, 0.27), (0.29, 0.32)]
+
+
 def test_axes_as_in_mass_up_to_sign():
     rule = ct.discriminant(iris(), "species", priors=PRIORS)
     assert_allclose(rule.scaling["LD1"], [-0.829275404, -1.525866492, 2.197494004, 2.821711475])
@@ -81,7 +90,7 @@ def test_the_matrices_count_the_predictions():
     frame = rule.to_frame()
     assert rule.loo_error == (frame["actual"] != frame["loo_predicted"]).mean()
     assert pickle.loads(pickle.dumps(rule)).error == rule.error
-    assert "Leave-one-out" in rule._repr_html_() and "misclassifies" in repr(rule.loo_confusion) + repr(rule)
+    assert "Leave-one-out" in rule._repr_html_() and "misclassifies 39 of the 100" in repr(rule)
 
 
 def test_missing_values_are_left_out_and_stated():

@@ -12,6 +12,9 @@ from crosstile.drawing.scene import Scene, paragraph, stack
 from crosstile.drawing.theme import MUTED, category
 from crosstile.stats.measurements import Measurements
 
+CROWDED = 400
+"""More points than this are drawn smaller and fainter."""
+
 _FEWEST_OF_A_CLASS = 40
 
 
@@ -49,7 +52,7 @@ def case_points(
     keys: Array | None = None,
 ) -> list[Mark]:
     """A mark per class, the largest class first so that it hides no other."""
-    many = len(codes) > 400
+    many = len(codes) > CROWDED
     radius, opacity = radius or (2.3 if many else 3.2), 0.55 if many else 0.8
     marks: list[Mark] = []
     for k in np.argsort(-np.bincount(codes), kind="stable").tolist():

@@ -11,6 +11,7 @@ from crosstile.drawing.marks import ROWS, Mark, Paint, points
 from crosstile.drawing.regions import regions
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.theme import INK, category
+from crosstile.plots.cases import CROWDED
 from crosstile.stats.measurements import Measurements
 from crosstile.tables.variable import Variable
 
@@ -20,7 +21,6 @@ WRONG_KEY = swatch("predicted wrongly", _RING, "circle")
 
 _MOST_CLASSES = 18
 """As many as there are pairs of a colour and a shape."""
-_MOST_RINGS = 150
 
 
 def require_tellable(classes: Variable) -> None:
@@ -56,6 +56,6 @@ def class_regions(
 
 
 def rings(x: Array, y: Array, wrong: Array) -> list[Mark]:
-    """A ring round each case that is predicted wrongly, unless so many would hide the rest."""
-    shown = 0 < np.count_nonzero(wrong) <= _MOST_RINGS
+    """A ring round each case that is predicted wrongly, unless the cases are too crowded for that."""
+    shown = wrong.any() and len(wrong) <= CROWDED
     return [points(x[wrong], y[wrong], _RING, 5.5, name=ROWS)] if shown else []

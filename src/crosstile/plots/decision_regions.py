@@ -51,7 +51,7 @@ def decision_regions(
         data: A frame or an array with the model's columns.
         target: The actual classes, or their name in `data`, to colour the cases by.
         features: The two columns to draw, if the model has more. The others are held at their
-            median, or if they are not numeric, at their commonest value.
+            lower median, or if they are not numeric, at their commonest value.
 
     >>> import crosstile as ct
     >>> from sklearn.tree import DecisionTreeClassifier

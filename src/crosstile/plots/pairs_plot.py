@@ -13,7 +13,15 @@ from crosstile.drawing.scales import Linear
 from crosstile.drawing.scene import Scene, grid
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import GRID, INK, MUTED, WASH, category
-from crosstile.plots.cases import case_points, class_legend, shape, small_print, thinned, thinning_remark
+from crosstile.plots.cases import (
+    CROWDED,
+    case_points,
+    class_legend,
+    shape,
+    small_print,
+    thinned,
+    thinning_remark,
+)
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.distributions import densities
 from crosstile.stats.correlations import correlation_matrix
@@ -83,7 +91,7 @@ def pairs_plot(
         if row == column:
             return frame.scene([box, *densities(cases.grouped(row), area, (x.low, x.high)).marks])
         across, up = x.share(shown.values[:, column]), y.share(shown.values[:, row])
-        radius = float(np.clip(area.width / (55 if len(shown) <= 400 else 85), 1.2, 3))
+        radius = float(np.clip(area.width / (55 if len(shown) <= CROWDED else 85), 1.2, 3))
         return frame.scene(
             [box, *case_points(across * area.width, (1 - up) * area.height, shown.codes, radius)]
         )

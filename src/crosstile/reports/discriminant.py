@@ -47,5 +47,5 @@ def report_discriminant(result: Discriminant) -> Report:
         *result.notes,
     )
     title = f"{result.kind.capitalize()} discriminant analysis of {result.classes.name}"
-    blocks = [error_sentence(result), classes, Beside(matrices(result)), *remarks]
+    blocks: list[Block] = [error_sentence(result), classes, Beside(matrices(result)), *remarks]
     return Report(title, [*blocks, Picture(lambda: result.plot())])

@@ -158,7 +158,7 @@ class Discriminant(Result):
         }
         frame = self.posterior.set_axis([f"posterior_{label}" for label in self.classes.labels], axis=1)
         for position, (name, column) in enumerate(codes.items()):
-            frame.insert(position, name, self.classes.categorical(column))
+            frame.insert(position, name, pd.Series(self.classes.categorical(column), frame.index))
         return frame
 
     def _likelihoods(self, data: Any) -> tuple[Array, "pd.Index[Any]"]:

@@ -76,7 +76,7 @@ class Measurements:
         """The rows that have a class and a finite value in every column, and the classes that they have."""
         finite, classed = np.isfinite(self.values), self.codes >= 0
         kept = finite.all(axis=1) & classed
-        whole = [*finite.all(axis=0), classed.all()]
+        whole = np.append(finite.all(axis=0), classed.all())
         gaps = tuple(name for name, ok in zip((*self.names, self.classes.name), whole, strict=True) if not ok)
         if not kept.any():
             raise ValueError(

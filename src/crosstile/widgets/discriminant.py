@@ -115,5 +115,6 @@ class DiscriminantExplorer(Explorer[DiscriminantState]):
             picture = reason_panel(str(refusal))
         shares = zip(self._classes.labels, state.priors.values(), strict=True)
         priors = phrasing.listing(f"{label} {phrasing.significant(share, 3)}" for label, share in shares)
-        blocks = [error_sentence(rule), Beside(matrices(rule)), *notes(f"Priors: {priors}.", *rule.notes)]
-        return Page([picture, Panel("confusion", Report("", blocks), right, answer=True)])
+        remarks = notes(f"Priors: {priors}.", *rule.notes)
+        report = Report("", [error_sentence(rule), Beside(matrices(rule)), *remarks])
+        return Page([picture, Panel("confusion", report, right, answer=True)])
