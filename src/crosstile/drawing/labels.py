@@ -17,8 +17,9 @@ from crosstile.drawing.theme import EDGE, INK
 
 Side = Literal["left", "top", "right", "bottom"]
 
-_GAP = 5
+_GAP = 6
 _LEADER = 8
+_SHORT = 32
 _FURTHEST_NUDGE = 36
 
 
@@ -74,7 +75,7 @@ def _flat(names: Sequence[str], start: Array, end: Array, length: float) -> _Arr
 
 
 def _outward(
-    names: Sequence[str], start: Array, end: Array, length: float, room: float, thin: bool
+    names: Sequence[str], start: Array, end: Array, length: float, room: float
 ) -> _Arrangement | None:
     for size in (TEXT_SIZE, SMALL_TEXT - 1):
         step = size * LINE_SPACING
@@ -84,11 +85,19 @@ def _outward(
             heights = np.array([len(label) * step for label in lines])
             if (positions := _settle(start, end, heights, length)) is not None:
                 return _Arrangement(np.arange(len(names)), lines, positions, size, along=False)
-    if not thin:
-        return None
-    centres = np.clip((start + end) / 2, step / 2, length - step / 2)
-    kept = _widest_apart(centres, end - start, step + 2)
-    return _Arrangement(kept, [wrap(names[i], int(room), 1, size) for i in kept], centres[kept], size, False)
+    return None
+
+
+def _thinned(
+    names: Sequence[str], start: Array, end: Array, length: float, room: float, horizontal: bool
+) -> _Arrangement:
+    widest = max(width_of(name, SMALL_TEXT) for name in set(names)) if horizontal else np.inf
+    along = widest <= _SHORT
+    needed = widest + 4 if along else SMALL_TEXT * LINE_SPACING
+    centres = np.clip((start + end) / 2, needed / 2, length - needed / 2)
+    kept = _widest_apart(centres, end - start, needed + 2)
+    lines = [wrap(names[i], int(room), 1, SMALL_TEXT) for i in kept]
+    return _Arrangement(kept, lines, centres[kept], SMALL_TEXT, along)
 
 
 def _widest_apart(centres: Array, spans: Array, distance: float) -> Array:
@@ -117,9 +126,10 @@ def fit_labels(
     """
     horizontal = side in ("top", "bottom")
     fitted = _flat(names, start, end, length) if horizontal else None
-    fitted = fitted or _outward(names, start, end, length, room, thin)
-    if fitted is None:
+    fitted = fitted or _outward(names, start, end, length, room)
+    if fitted is None and not thin:
         return Band(0, [], complete=False)
+    fitted = fitted or _thinned(names, start, end, length, room, horizontal)
     start, end, at = start[fitted.kept], end[fitted.kept], fitted.positions
     complete = len(at) == len(names)
     outward = -1 if side in ("left", "top") else 1

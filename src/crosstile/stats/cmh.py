@@ -14,7 +14,7 @@ from crosstile.stats.design import independent_columns
 from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
 from crosstile.stats.loglinear import LoglinearFit, loglinear
 from crosstile.stats.scores import Scores, read_scores
-from crosstile.stats.shapes import require_table
+from crosstile.stats.two_way import compared_first
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
@@ -86,7 +86,7 @@ def cmh(table: Table, *, by: str | Sequence[str] | None = None, scores: Scores =
     >>> ct.cmh(ct.datasets.ucb_admissions(), by="Dept").general.text
     'X² = 1.52, df = 1, p = 0.217'
     """
-    table = _strata_last(require_table(table, "cmh", 2), by)
+    table = compared_first(table, "cmh", by)
     read = read_scores(table, table.names[:2], scores)
     rows, columns = read.values()
     every = np.moveaxis(table.counts.reshape(*table.shape[:2], -1), 2, 0).astype(float)
@@ -107,19 +107,6 @@ def cmh(table: Table, *, by: str | Sequence[str] | None = None, scores: Scores =
         float(np.sqrt(np.minimum(ratio(general.statistic, freedom), 1))),
         len(every) - len(strata),
     )
-
-
-def _strata_last(table: Table, by: str | Sequence[str] | None) -> Table:
-    if by is None:
-        return table
-    names = [by] if isinstance(by, str) else list(by)
-    compared = table.pivot(*names).names[len(names) :]
-    if len(compared) != 2:
-        raise ValueError(
-            f"cmh compares two variables, and by={by!r} leaves {len(compared)}: {list(compared)}. "
-            "Name all the others in by=, or sum over them first with t.margin(...)."
-        )
-    return table.pivot(*compared, *names)
 
 
 def _centred(scores: Array, totals: Array) -> Array:

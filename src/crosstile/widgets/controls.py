@@ -1,5 +1,6 @@
 """Controls, as data for the page to build. Each knows what its value changes in the state."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,6 +43,14 @@ def stepper(
 ) -> Control:
     """A slider over the positions from 0 to `steps` − 1."""
     return slider(name, position, (0, steps - 1, 1), text, lambda value: change(int(value)), minor)
+
+
+def shading_slider(cutoff: float, scheme: str) -> Control:
+    text = f"|residual| ≥ {cutoff:g} and {2 * cutoff:g}"
+    if scheme == "max":  # Moving the slider takes the cut-offs back from the test.
+        text, scheme = "from the permutation test", "friendly"
+    bounds = (0.25, max(6, math.ceil(cutoff)), 0.25)
+    return slider("Shading", cutoff, bounds, text, lambda value: {"cutoff": value, "shading": scheme})
 
 
 def chooser(name: str, key: str, current: Any, options: Sequence[tuple[Any, str]]) -> Control:

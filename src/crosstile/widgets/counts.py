@@ -18,7 +18,7 @@ from crosstile.stats.families import BINOMIAL, FAMILIES, SHARES, checked_params,
 from crosstile.stats.goodfit import METHODS, GoodFit
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.tables.table import Table
-from crosstile.widgets.controls import Changes, Control, button, chooser, slider
+from crosstile.widgets.controls import Changes, Control, button, chooser, shading_slider, slider
 from crosstile.widgets.count_panel import LIVE_DRAWS, linked
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page, Panel, columns, room
@@ -140,13 +140,7 @@ class CountExplorer(Explorer[CountState]):
         return [
             *(_parameter_slider(name, fit, self._sample(())) for name in fit.recipe.family.parameters),
             *([stratum_slider(state, self._whole)] if strata else []),
-            slider(
-                "Shading",
-                state.cutoff,
-                (0.25, max(6, math.ceil(state.cutoff)), 0.25),
-                f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}",
-                lambda value: {"cutoff": value},
-            ),
+            shading_slider(state.cutoff, state.shading),
             chooser("Family", "family", state.family, [(name, f.heading) for name, f in FAMILIES.items()]),
             button("Best fit", {"params": best}, pressed=state.params == best),
             chooser("Method", "method", state.method, list(METHODS.items())),

@@ -14,7 +14,17 @@ from crosstile.stats.families import FAMILIES
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.stats.terms import NAMED_MODELS, Model, brackets, model_name, with_pair_toggled
 from crosstile.tables.table import Table
-from crosstile.widgets.controls import Changes, Control, action, button, chips, chooser, slider, stepper
+from crosstile.widgets.controls import (
+    Changes,
+    Control,
+    action,
+    button,
+    chips,
+    chooser,
+    shading_slider,
+    slider,
+    stepper,
+)
 from crosstile.widgets.pivots import nth_order, order_number
 from crosstile.widgets.selection import labelled_cell
 from crosstile.widgets.strata import by_chooser, stratum_slider
@@ -30,7 +40,7 @@ def table_controls(state: TableState, table: Table, counts: Sequence[str]) -> li
     return [
         _pivot_slider(state, names),
         stratum_slider(state, table),
-        _shading_slider(state),
+        shading_slider(state.cutoff, state.shading),
         chips("Variables", "order", state.order, names, minor=True),
         by_chooser(state, names),
         *_model_controls(state, names),
@@ -53,14 +63,6 @@ def _pivot_slider(state: TableState, names: Sequence[str]) -> Control:
 
     steps, text = math.factorial(len(free)), " › ".join(shorten(name, 100) for name in free)
     return stepper("Pivot order", order_number(items, free), steps, text, reorder)
-
-
-def _shading_slider(state: TableState) -> Control:
-    text, scheme = f"|residual| ≥ {state.cutoff:g} and {2 * state.cutoff:g}", state.shading
-    if scheme == "max":  # Moving the slider takes the cut-offs back from the test.
-        text, scheme = "from the permutation test", "friendly"
-    bounds = (0.25, max(6, math.ceil(state.cutoff)), 0.25)
-    return slider("Shading", state.cutoff, bounds, text, lambda value: {"cutoff": value, "shading": scheme})
 
 
 def _model_controls(state: TableState, names: Sequence[str]) -> list[Control]:
