@@ -157,3 +157,14 @@ def test_frames_stay_small_and_users_text_stays_text():
 def test_bad_settings(result, changes, message):
     with pytest.raises(ValueError, match=message):
         result.explore(**changes)
+
+
+def test_the_slider_goes_by_rank_where_scores_crowd_together():
+    score = np.exp(8 * FRAME.p.fillna(0)) * np.where(np.arange(len(FRAME)) == 9, 1e6, 1)
+    w = ct.roc(FRAME.y, score, positive="bad").explore()
+    called = []
+    for position in range(0, int(w._frame["controls"][0]["max"]), 10):
+        move(w, "Threshold", position)
+        called.append(w.confusion.metrics.detection_prevalence)
+    assert called[0] == 1 and np.diff(called).min() > -0.15 and np.diff(called).max() < 0
+    assert "scores beyond them" in shown_text(w)

@@ -97,7 +97,7 @@ def bin_edges(data: Grouped, bounds: Bounds = None) -> Array:
     first, second, *_ = round_ticks(0, high - low, about, whole and high - low >= 1)
     step = second - first
     last = math.floor(high / step) + 1 if whole else math.ceil(high / step)
-    edges = np.arange(math.floor(low / step), last + 1) * step
+    edges: Array = np.arange(math.floor(low / step), last + 1) * step
     # Rounding puts an edge such as 3 × 0.1 on the value 0.3, and not just above it.
     edges = edges.round(1 - math.floor(math.log10(step)))
     edges[0], edges[-1] = min(edges[0], low), max(edges[-1], high)

@@ -1,7 +1,7 @@
 """The pictures of a score: its curves, and its distribution in each class."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -114,6 +114,7 @@ def _curves(
             "Merge strata or draw fewer; .to_frame() has every curve."
         )
     parts = list(series.values())
+    summary: Callable[[Separation], str]
     if kind == "calibration":
         layers, summary = curves.calibration_layers(parts, size, bins, confidence), curves.calibration_summary
     else:
@@ -182,8 +183,8 @@ def _by_class(
         if kind == "histogram":
             layers = distributions.histograms(data, area, distributions.bin_edges(whole, bounds))
         elif kind == "density":
-            common = distributions.density_scale(whole) if len(pairs) > 1 else None
-            layers = distributions.densities(data, area, bounds or (common and (common.low, common.high)))
+            common = distributions.density_scale(whole)
+            layers = distributions.densities(data, area, bounds or (common.low, common.high))
         else:
             layers = distributions.boxes(data, area, bounds or whole.span, distributions.MOST_POINTS)
         return layers.scene([] if cut is None else [cut_line(layers.axes, cut)])

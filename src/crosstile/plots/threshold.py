@@ -9,8 +9,8 @@ from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
-from crosstile.drawing.marks import Link, Mark, Paint, Paints, paths
-from crosstile.drawing.scene import Scene, flow, stack
+from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, paths
+from crosstile.drawing.scene import Scene, flow, paragraph, stack
 from crosstile.drawing.theme import MUTED, SPECK, category
 from crosstile.plots import curves, distributions
 from crosstile.plots.roc import CUT_LINE, by_class, cut_line, score_bounds
@@ -23,7 +23,11 @@ _RIGHT, _WRONG = 0.2, 0.55
 
 
 def score_edges(result: Roc) -> Array:
-    return distributions.bin_edges(by_class(result, result.separation), score_bounds(result))
+    """Bins over all scores; over all but the furthest, if those few would squeeze the rest together."""
+    data = by_class(result, result.separation)
+    ends = np.array([sample.quantiles([0.01, 0.99]) for sample in data.samples if sample.total])
+    squeezed = 0 < np.ptp(ends) < np.ptp(data.span) / 3
+    return distributions.bin_edges(data, (ends.min(), ends.max()) if squeezed else score_bounds(result))
 
 
 def _over(still: Scene, origin: tuple[float, float], marks: list[Mark]) -> Scene:
@@ -69,6 +73,10 @@ class MovingHistogram:
             distributions.group_legend(data, size.width),
             swatch("threshold; errors are darker", CUT_LINE, "line"),
         ]
+        if data.span[0] < edges[0] or data.span[1] > edges[-1]:
+            keys.append(
+                paragraph("The end bins also hold the scores beyond them.", size.width, MUTED, SMALL_TEXT)
+            )
         self._origin, self._still = plot.origin, stack([plot, flow(keys, size.width)], gap=4)
 
     def at(self, cut: float, link: Link) -> Figure:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from crosstile import phrasing
+from crosstile.drawing.theme import CATEGORIES
 from crosstile.reports.blocks import (
     Beside,
     Block,
@@ -42,9 +44,12 @@ def report_roc(result: Roc) -> Report:
         "Negative cases": phrasing.count(separation.negatives.total),
         "Average precision": _three(result.average_precision),
     }
-    cut = [Text("Best cut, by Youden's index", "heading"), facts(_cut_figures(result.best))]
+    cut: list[Block] = [Text("Best cut, by Youden's index", "heading"), facts(_cut_figures(result.best))]
     blocks: list[Block] = [Text(lead), *([Text(result.direction_note)] if result.direction_note else [])]
-    blocks.append(Beside([[facts(figures), *cut], [Picture(partial(result.plot, width=400))]]))
+    drawn = result
+    if len(result.strata) > len(CATEGORIES):
+        drawn = replace(result, source=replace(result.source, by=()))
+    blocks.append(Beside([[facts(figures), *cut], [Picture(partial(drawn.plot, width=400))]]))
     if result.strata:
         blocks += [Text("By stratum", "heading"), _areas(result.by_stratum, result.confidence)]
         blocks += notes(*_undefined(result.by_stratum))
@@ -121,7 +126,7 @@ def report_one_against_rest(result: OneAgainstRest) -> Report:
         *_undefined(frame),
         "The means leave such classes out." * bool(frame["auc"].isna().any()),
     ]
-    blocks = [
+    blocks: list[Block] = [
         Text(lead),
         _areas(frame, first.confidence),
         *notes(*remarks, *result.notes),

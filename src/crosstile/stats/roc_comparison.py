@@ -106,7 +106,7 @@ def _paired(first: Roc, other: Roc) -> tuple[Roc, Roc]:
     weights = [np.ones(len(r.scores)) if r.source.weights is None else r.source.weights for r in (a, b)]
     for what, same in (
         ("actual classes, or the positive class,", np.array_equal(a.is_positive, b.is_positive)),
-        ("weights", np.array_equal(*weights)),
+        ("weights", np.array_equal(weights[0], weights[1])),
     ):
         if not same:
             raise ValueError(

@@ -59,8 +59,8 @@ class Sample:
         return np.asarray(self.total - self.below(cuts))
 
     def histogram(self, edges: Array) -> Array:
-        """The weight in each bin [a, b); the last bin is closed."""
-        return np.diff(np.append(self.below(edges[:-1]), self.below(edges[-1], inclusive=True)))
+        """The weight in each bin [a, b). The bins at the ends also take whatever lies beyond them."""
+        return np.diff(self.below(edges[1:-1]), prepend=0, append=self.total)
 
     @cached_property
     def cases(self) -> int:

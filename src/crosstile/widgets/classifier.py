@@ -85,9 +85,7 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         }
         if cases.roc is not None:
             self._scores = ScorePanels(cases.roc, cases)
-            self._scale = ThresholdScale(
-                self._scores.edges, by_class(cases.roc, cases.roc.separation).span[1]
-            )
+            self._scale = ThresholdScale(cases.roc)
         start = ClassifierState(
             by=next(iter(cases.features), None),
             positive=cases.template.positive,
@@ -203,7 +201,7 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         return 0.5 if are_probabilities(roc.separation) and low < 0.5 <= high else self._best(roc, state)
 
     def _best(self, roc: Roc, state: ClassifierState, cost_ratio: float | None = None) -> float:
-        """The cheapest cut in the stratum, or without a `cost_ratio` Youden's; of all cases if it has none."""
+        """The cheapest cut in the stratum, or Youden's without a `cost_ratio`; failing that, of all."""
         where = self._where(state)
         where = () if self._cases.separation(where).reason else where
         part = self._cases.separation(where)
@@ -257,7 +255,8 @@ class ClassifierExplorer(Explorer[ClassifierState]):
                 panels[:0] = label_panels(result, width, state.hidden)
         else:
             panels.append(reason_panel(f"There are no cases with {scope}. Move on to another stratum."))
-        return Page(panels + ([] if self._ranking is None else [self._ranking.panel(state)]))
+        ranking = [] if self._ranking is None else [self._ranking.panel(state)]
+        return Page(panels + ranking if roc else ranking + panels)
 
     def _fixed_arguments(self) -> Changes:
         return self._fixed
@@ -271,8 +270,9 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         else:
             written = code.name_in_notebook(features) or "features"
         call, arguments = text.split(".explore(", 1)
-        comma = "" if arguments == ")" else "," if arguments.startswith("\n") else ", "
-        return f"{call}.explore({written}{comma}{arguments}"
+        if arguments.startswith("\n"):
+            return f"{call}.explore(\n    {written},{arguments}"
+        return f"{call}.explore({written}{'' if arguments == ')' else ', '}{arguments}"
 
 
 def explore_roc(result: Roc, features: Any = None, **settings: Any) -> ClassifierExplorer:

@@ -67,13 +67,13 @@ class ScorePanels:
 
     def __init__(self, result: Roc, cases: Subgroups) -> None:
         self._result, self._cases = result, cases
-        self.edges = score_edges(result)
+        self._edges = score_edges(result)
         self._laid_out = lru_cache(64)(self._lay_out)
 
     def _lay_out(self, where: Where, left: Size, right: Size) -> tuple[MovingCurve, MovingHistogram, str]:
         result, part = self._result, self._cases.separation(where)
         title = f"AUC {area_of(part, result.confidence).text}"
-        return MovingCurve(result, part, left), MovingHistogram(result, part, self.edges, right), title
+        return MovingCurve(result, part, left), MovingHistogram(result, part, self._edges, right), title
 
     def panels(
         self, matrix: Confusion, where: Where, cut: float, cost_ratio: float, width: float

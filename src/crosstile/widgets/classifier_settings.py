@@ -1,13 +1,18 @@
 """The classifier explorer's state, and the scales of its two numeric sliders."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from crosstile.arrays import Array
+import numpy as np
+
 from crosstile.drawing.scales import round_ticks
 from crosstile.phrasing import listing
+from crosstile.plots.distributions import bin_edges
+from crosstile.plots.roc import by_class, score_bounds
+from crosstile.stats.roc import Roc
 from crosstile.stats.separation import cut_text
 from crosstile.stats.slice_search import Condition
 from crosstile.tables.levels import MISSING
@@ -58,26 +63,38 @@ def condition_text(variable: Variable, positions: Sequence[int]) -> str:
 
 
 class ThresholdScale:
-    """About a hundred round steps, from a cut that calls every case positive to one that calls none."""
+    """About a hundred round steps, from a cut that calls every case positive to one that calls none.
 
-    def __init__(self, edges: Array, highest: float) -> None:
-        first, self.step, *_ = round_ticks(0, edges[-1] - edges[0], 100)
-        self.digits = -math.floor(math.log10(self.step - first) + 1e-9)
-        self.step = round(self.step, self.digits)
-        self.low = self._round(math.floor(edges[0] / self.step + 1e-9) * self.step)
-        steps = max(math.ceil(edges[-1] / self.step - 1e-9), math.floor(highest / self.step + 1e-4) + 1)
-        self.high = self._round(steps * self.step)
+    Where most scores crowd into a few such steps, as for rare events, the steps go by rank instead.
+    """
+
+    def __init__(self, result: Roc) -> None:
+        data = by_class(result, result.separation)
+        edges = bin_edges(data, score_bounds(result))
+        _, step, *_ = round_ticks(0, edges[-1] - edges[0], 100)
+        self._digits = -math.floor(math.log10(step) + 1e-9)
+        first = math.floor(edges[0] / step + 1e-9)
+        last = max(math.ceil(edges[-1] / step - 1e-9), math.floor(data.span[1] / step + 1e-4) + 1)
+        self._low, self._high, self._step = (self._round(steps * step) for steps in (first, last, 1))
+        self._ranked: list[float] = []
+        samples = [sample for sample in data.samples if sample.total]
+        if any(0 < np.ptp(sample.quantiles([0.25, 0.75])) < 4 * step for sample in samples):
+            cuts = np.concatenate([sample.thinned(60) for sample in samples]).tolist()
+            self._ranked = sorted({*map(result.separation.shortened, cuts), self._high})
 
     def _round(self, value: float) -> float:
-        return round(float(value), self.digits)
+        return round(float(value), self._digits)
 
     def finite(self, cut: float) -> float:
         """An infinite cut as the end of the scale, which does the same and can be written as code."""
-        return cut if math.isfinite(cut) else self.high if cut > 0 else self.low
+        return cut if math.isfinite(cut) else self._high if cut > 0 else self._low
 
     def slider(self, cut: float) -> Control:
-        bounds = self.low, self.high, self.step
         text = f"positive if score ≥ {cut_text(cut)}"
+        if ranked := self._ranked:
+            position = min(bisect_left(ranked, cut), len(ranked) - 1)
+            return stepper("Threshold", position, len(ranked), text, lambda i: {"threshold": ranked[i]})
+        bounds = self._low, self._high, self._step
         return slider("Threshold", cut, bounds, text, lambda value: {"threshold": self._round(value)})
 
 
@@ -87,7 +104,7 @@ def cost_slider(ratio: float | None) -> Control:
     if ratio is None:
         text = "costs as given"
     else:
-        text = f"a miss costs {max(ratio, 1):.4g}, a false alarm {max(1 / ratio, 1):.4g}"
+        text = f"miss {max(ratio, 1):.4g} : false alarm {max(1 / ratio, 1):.4g}"
     steps = len(COST_RATIOS)
     return stepper(
         "Cost ratio", COST_RATIOS.index(nearest), steps, text, lambda i: {"cost_ratio": COST_RATIOS[i]}

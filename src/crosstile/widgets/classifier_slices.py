@@ -13,7 +13,6 @@ from crosstile.stats.rates import TITLES, standard_name
 from crosstile.stats.separation import checked_cut, cut_text
 from crosstile.stats.subgroups import Subgroups
 from crosstile.tables.encoding import Encoded
-from crosstile.tables.variable import Level
 from crosstile.widgets.classifier_settings import ClassifierState
 from crosstile.widgets.controls import Changes, Control, action, button, chooser
 from crosstile.widgets.panels import Panel
@@ -73,8 +72,7 @@ class Ranking:
         if isinstance(found := self.slices(state), str):
             return {}
         (by, stratum), *others = found.ranked[rank].levels.items()
-        within: dict[str, Level] = dict(others)
-        return {"by": by, "stratum": stratum, "within": within}
+        return {"by": by, "stratum": stratum, "within": dict(others)}
 
     def panel(self, state: ClassifierState) -> Panel:
         found, title = self.slices(state), "Where does it fail?"
@@ -84,7 +82,7 @@ class Ranking:
         if found.ranked:
             blocks.append(slices_grid(found, action="slice"))
             blocks += notes(
-                f"Click a slice to see it above. A slice has at least {count(found.min_size)} cases."
+                f"Click a slice to see only its cases. A slice has at least {count(found.min_size)} cases."
             )
         if state.ranked_at is not None:
             stale = ", not for the one above" * (state.ranked_at != state.threshold)
