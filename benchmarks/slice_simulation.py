@@ -29,11 +29,11 @@ def features(random, rows):
     )
 
 
-def search(seed, rows, errors, planted=None, **options):
+def search(seed, rows, errors, planted=None, pair=True, **options):
     """One search, where the chance of an error is `errors`, or `planted` in the planted slice."""
     random = np.random.default_rng(seed)
     frame, actual = features(random, rows), random.random(rows) < 0.3
-    chance = np.where((frame.age > 54) & (frame.site == "C"), planted or errors, errors)
+    chance = np.where(((frame.age > 54) | (not pair)) & (frame.site == "C"), planted or errors, errors)
     return ct.error_slices(actual, actual ^ (random.random(rows) < chance), frame, bins=AGE_BINS, **options)
 
 
@@ -51,13 +51,21 @@ def main(runs=1000):
         settings = "".join(f", {name}={value!r}" for name, value in options.items())
         print(f"| {rows:,} rows, {errors:.0%} errors{settings} | {share:.1%} |", flush=True)
     runs //= 5
-    print(f"\n| Planted, {runs:,} runs each | Among the findings | Ranked first |\n|---|--:|--:|")
-    for rows, errors, planted in [(2_000, 0.1, 0.2), (2_000, 0.1, 0.3), (20_000, 0.1, 0.15)]:
-        found = [search(seed, rows, errors, planted).findings["slice"].tolist() for seed in range(runs)]
-        among, first = np.mean([(PLANTED in labels, labels[:1] == [PLANTED]) for labels in found], axis=0)
-        print(
-            f"| {rows:,} rows, {planted:.0%} against {errors:.0%} | {among:.1%} | {first:.1%} |", flush=True
-        )
+    print(
+        f"\n| Planted among 10% errors, {runs:,} runs each | Among the findings | Ranked first |\n|---|--:|--:|"
+    )
+    for rows, planted, label in [
+        (2_000, 0.2, "site = C"),
+        (2_000, 0.2, PLANTED),
+        (2_000, 0.3, PLANTED),
+        (20_000, 0.15, PLANTED),
+    ]:
+        found = [
+            search(seed, rows, 0.1, planted, label == PLANTED).findings["slice"].tolist()
+            for seed in range(runs)
+        ]
+        among, first = np.mean([(label in labels, labels[:1] == [label]) for labels in found], axis=0)
+        print(f"| {rows:,} rows, {label}: {planted:.0%} | {among:.1%} | {first:.1%} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -51,11 +51,15 @@ def report_confusion(result: Confusion) -> Report:
         *_cell_key(result),
         *tests_grid([result.nir_test, result.mcnemar]),
     ]
-    masks = [made_of(result, name)[:MOST_COLUMNS, :MOST_COLUMNS] for name in available(result, _FIGURES)]
+
+    def masks() -> dict[str, list[Array]]:
+        shown = np.s_[:MOST_COLUMNS, :MOST_COLUMNS]
+        return {"figures": [made_of(result, name)[shown] for name in available(result, _FIGURES)]}
+
     blocks: list[Block] = [
         Text(_sentence(result)),
         Text(orientation(result), "note"),
-        Lit(Beside([left, [Part("figures", grid)]]), {"figures": masks}),
+        Lit(Beside([left, [Part("figures", grid)]]), masks),
         *undefined_notes(result, _FIGURES),
     ]
     if len(result.classes) > 2 or result.positive_at is None:

@@ -1,6 +1,6 @@
 """Lighting a matrix's cells from the rows of a grid, in a static report, with CSS alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -31,18 +31,18 @@ class Part:
 
 @dataclass(frozen=True)
 class Lit:
-    """`cells` has, for each grid among the parts of `block`, a mask of the matrix for each of its rows.
+    """`cells` gives, for each grid among the parts of `block`, a mask of the matrix for each of its rows.
 
     Untrusted notebooks strip the style sheet, so the grids must say the same in words.
     """
 
     block: Block
-    cells: Mapping[str, Sequence[Array]]
+    cells: Callable[[], Mapping[str, Sequence[Array]]]
 
     def html(self, markup: Markup) -> str:
         rules = [
             f"@:has(.crosstile-part-{name} tbody tr:nth-child({row}):hover) .crosstile-part-{MATRIX} {cells}"
-            for name, masks in self.cells.items()
+            for name, masks in self.cells().items()
             for row, mask in enumerate(masks, 1)
             if (cells := _selector(mask))
         ]

@@ -35,6 +35,8 @@ def positive_position(classes: Variable, positive: Level = None) -> int | None:
 
 def encode_labels(column: Column, name: str) -> Encoded:
     """Codes for a column of labels. A continuous column is refused before it is hashed."""
+    if getattr(getattr(column, "dtype", None), "kind", "f") in "iub":
+        return encode(column, name)
     sample = column.iloc[:_SAMPLE] if hasattr(column, "iloc") else column[:_SAMPLE]
     if is_numeric(sample):
         values = numbers(sample, name)

@@ -44,6 +44,7 @@ class Figures:
         self.positive, self.prevalence, self.costs, self.confidence = positive, prevalence, costs, confidence
         self.actual, self.called = self.counts.sum(-1), self.counts.sum(-2)
         self.n, self.hits = self.actual.sum(-1), self.counts.diagonal(0, -2, -1)
+        self._values: dict[str, Array] = {}
         self._bounds: dict[str, Bounds] = {}
 
     def value(self, name: str) -> Array:
@@ -85,6 +86,11 @@ class Figures:
 
     def of_classes(self, name: str) -> Array:
         """A figure of each class against the rest, along the last axis."""
+        if name not in self._values:
+            self._values[name] = self._class_values(name)
+        return self._values[name]
+
+    def _class_values(self, name: str) -> Array:
         if name in CELLS:
             return np.asarray(self.cells[name])
         if name in RATES:

@@ -15,6 +15,8 @@ from crosstile.tables.encoding import Encoded, recode
 from crosstile.tables.levels import MISSING, Level, label
 from crosstile.tables.variable import Variable
 
+_PAIR_MARGIN = 20
+"""A pair's p must be so many times below each condition's own, as some pair beats them by chance."""
 _MOST_RANGED_LEVELS = 20
 PAIRED_LEVELS = 100
 """Only so many of a feature's commonest levels are crossed with other features."""
@@ -156,7 +158,7 @@ class SliceSearch:
         n, errors = n[rows, columns], errors[rows, columns]
         self.tested += len(n)
         log_p = self._log_p(errors, n)
-        kept = log_p < np.minimum(first.found.log_p[rows], second.found.log_p[columns])
+        kept = log_p + np.log(_PAIR_MARGIN) < np.minimum(first.found.log_p[rows], second.found.log_p[columns])
         bounds = np.hstack([first.found.bounds[rows[kept], :3], second.found.bounds[columns[kept], :3]])
         return Found(bounds, n[kept], errors[kept], log_p[kept])
 
