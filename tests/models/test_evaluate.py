@@ -151,6 +151,14 @@ def test_a_figure_that_one_split_cannot_give_is_pooled():
     assert result.metrics["pooled"].tolist() == [False, True, True]
 
 
+def test_r_squared_is_not_averaged_over_tiny_folds():
+    result = ct.evaluate(LinearRegression(), SWISS, "Fertility", cv="repeated k-fold")
+    assert result.metrics["pooled"].tolist() == [False, False, True, True]
+    assert result.folds["r2"].mean() < 0.3 and result.metrics.loc["r2", "estimate"] == pytest.approx(
+        0.6, abs=0.02
+    )
+
+
 def test_names_stay_text():
     models = {name: clone(LinearRegression()) for name in [HOSTILE, *LONG]}
     result = ct.evaluate(models, SWISS.rename(columns={"Fertility": HOSTILE}), HOSTILE, folds=3)

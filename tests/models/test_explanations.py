@@ -106,7 +106,11 @@ def test_minimal_depth_follows_its_definition(options):
         depths = [min(map(len, found), default=deepest) for found, deepest in paths]
         assert result.values.loc[f"x{child}", "depth"] == pytest.approx(np.mean(depths))
         for parent in range(4):
-            below = [[len(p) - p.index(parent) - 1 for p in found if parent in p] for found, _ in paths]
+            firsts = [min((len(p) for f, p in walk(tree) if f == parent), default=None) for tree in trees]
+            below = [
+                [len(p) - first - 1 for p in found if parent in p and p.index(parent) == first]
+                for (found, _), first in zip(paths, firsts, strict=True)
+            ]
             mean = np.mean([min(b, default=deepest) for b, (_, deepest) in zip(below, paths, strict=True)])
             pair = result.interactions.pairs.loc[f"x{parent}", f"x{child}"]
             assert pair["trees"] == sum(map(bool, below))
@@ -119,6 +123,10 @@ def test_minimal_depth_follows_its_definition(options):
 )
 def test_minimal_depth_of_other_ensembles(learner):
     assert ct.minimal_depth(pipeline(learner.set_params(random_state=0)).fit(X, Y)).values.index[0] == "a"
+
+
+def test_depth_in_a_forest_that_splits_at_random_is_flagged():
+    assert "says nothing" in repr(ct.minimal_depth(RandomForestRegressor(2, max_features=1).fit(NUMBERS, Y)))
 
 
 def test_partial_dependence_is_scikit_learns():

@@ -18,6 +18,9 @@ from crosstile.views import Result, View
 if TYPE_CHECKING:
     from crosstile.stats.confusion import Confusion
 
+FEW_ROWS = 10
+"""On fewer test rows R² is so erratic that its mean over splits lies far below the truth."""
+
 
 class HeldOut(NamedTuple):
     """A split's test rows, whether each has a twin in training, and the size of the training set."""
@@ -61,6 +64,7 @@ class Evaluation(Result):
         """A row per model and metric: the mean `estimate` over splits, their `sd`, and the `apparent` figure.
 
         A figure that some split cannot give is `pooled`: computed once from all held-out predictions.
+        So are both R², if a test set has under 10 rows.
         """
         return self._summary.copy()
 
@@ -210,6 +214,10 @@ class Evaluation(Result):
         for model, trials in self._trials.items():
             failed = sum(bool(trial.error) for trial in trials)
             figures = np.array([[t.figures.get(name, nan) for name in self.metric_names] for t in trials])
+            if self.classes is None and min(len(split.rows) for split in self._splits) < FEW_ROWS < len(
+                self._rows
+            ):
+                figures[:, [OF_NUMBERS.index("r2"), OF_NUMBERS.index("squared_correlation")]] = nan
             pooled = self.pooled(model) if not failed and np.isnan(figures).any() else None
             for name, values in zip(self.metric_names, figures.T, strict=True):
                 estimate, sd = values.mean(), values.std(ddof=1) if len(values) > 1 else nan

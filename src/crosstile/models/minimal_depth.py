@@ -17,7 +17,7 @@ _NEVER = np.iinfo(np.int32).max
 class DepthInteractions(Result):
     """`pairs` has a row per `parent` and `child`, the closest pair first.
 
-    `depth` is the child's mean minimal depth below a split on the parent, where 0 is directly below it,
+    `depth` is the child's mean minimal depth below the parent's first split, where 0 is directly below,
     `trees` counts the trees that have the pair, and `unconditional` is the child's depth from the root.
     """
 
@@ -42,6 +42,7 @@ class MinimalDepth(Result):
     values: pd.DataFrame
     by_tree: pd.DataFrame
     interactions: DepthInteractions
+    notes: tuple[str, ...]
 
     _report = View("reports.explanations:report_minimal_depth")
     plot = View("plots.importance:plot_minimal_depth")
@@ -54,13 +55,14 @@ def minimal_depth(model: Any, X: Any = None, *, top: int = 10) -> MinimalDepth:
     """The depth of each column's first split, averaged over a forest's trees. The root is at depth 0.
 
     A tree that never uses a column counts its own depth (Ishwaran, Kogalur, Gorodeski, Minn and Lauer,
-    2010). `.interactions` repeats the measure below each split, for pairs of the `top` columns.
+    2010). `.interactions` repeats the measure below the first split on each of the `top` columns.
     `X` is only for names, if the model was fitted on an array.
 
     >>> import crosstile as ct
     >>> from sklearn.ensemble import RandomForestClassifier
     >>> pima = ct.datasets.pima()
-    >>> forest = RandomForestClassifier(20, random_state=0).fit(pima[["bp", "glu", "skin"]], pima["type"])
+    >>> forest = RandomForestClassifier(20, max_features=2, random_state=0)
+    >>> forest = forest.fit(pima[["bp", "glu", "skin"]], pima["type"])
     >>> ct.minimal_depth(forest).to_frame().index[0]
     'glu'
     """
@@ -78,7 +80,7 @@ def minimal_depth(model: Any, X: Any = None, *, top: int = 10) -> MinimalDepth:
     figures = {"depth": means, "trees": used.sum(axis=0), "roots": (first == 0).sum(axis=0), "splits": splits}
 
     leading = order[:top]
-    below = _depths_below(forest, leading, size)
+    below = _depths_below(forest, leading, first)
     found = below != _NEVER
     pairs = pd.DataFrame(
         {
@@ -89,11 +91,20 @@ def minimal_depth(model: Any, X: Any = None, *, top: int = 10) -> MinimalDepth:
         pd.MultiIndex.from_product([names[leading]] * 2, names=["parent", "child"]),
     )
     pairs["depth"] = pairs["depth"].where(pairs["trees"] > 0)
+    notes = []
+    if not used.all():
+        notes.append("A tree that never uses a feature counts its own depth.")
+    if forest.offered == 1 < size:
+        notes.append(
+            "Each split was offered one feature at random, so depth says nothing of importance. "
+            "Fit with a larger max_features."
+        )
     return MinimalDepth(
         fitted.name,
         pd.DataFrame(figures, names).iloc[order],
         pd.DataFrame(np.where(used, first, np.nan), columns=names).iloc[:, order].rename_axis("tree"),
         DepthInteractions(fitted.name, tuple(names[leading]), pairs.sort_values("depth", kind="stable")),
+        tuple(notes),
     )
 
 
@@ -121,6 +132,7 @@ class _Forest:
         self.column = np.concatenate(
             [source[seen][tree.feature.clip(0)] for tree, seen in zip(trees, chosen, strict=True)]
         )
+        self.offered = members[0].max_features_
         self.left = np.concatenate([tree.children_left for tree in trees])
         self.right = np.concatenate([tree.children_right for tree in trees])
 
@@ -136,17 +148,17 @@ class _Forest:
             )
 
 
-def _depths_below(forest: _Forest, leading: Array, size: int) -> Array:
-    """By tree, parent and child: the child's least depth within the parent's maximal subtrees."""
-    rank = np.full(size, -1)
+def _depths_below(forest: _Forest, leading: Array, first: Array) -> Array:
+    """By tree, parent and child: the child's least depth below the parent's `first` splits."""
+    rank = np.full(first.shape[1], -1)
     rank[leading] = np.arange(len(leading))
     below = np.full((forest.size, len(leading), len(leading)), _NEVER, np.int32)
-    # For each node of a level, the depth of its highest ancestor that splits on each leading column.
+    # For each node of a level, the depth of any ancestor that is a first split on each leading column.
     since = np.full((forest.size, len(leading)), _NEVER, np.int32)
     for depth, (nodes, parents) in enumerate(forest.levels()):
         since, ranks = since[parents], rank[forest.column[nodes]]
         node, parent = np.nonzero((since != _NEVER) & (ranks >= 0)[:, None])
         np.minimum.at(below, (forest.tree[nodes[node]], parent, ranks[node]), depth - since[node, parent] - 1)
-        own = np.flatnonzero(ranks >= 0)
-        since[own, ranks[own]] = np.minimum(since[own, ranks[own]], depth)
+        own = np.flatnonzero((ranks >= 0) & (first[forest.tree[nodes], forest.column[nodes]] == depth))
+        since[own, ranks[own]] = depth
     return below

@@ -47,6 +47,7 @@ def plot_evaluation(
         means = means.assign(low=means["estimate"] - means["sd"], high=means["estimate"] + means["sd"])
         folds = result.folds[result.folds["split"] < _MOST_SPLITS_SHOWN]
         splits = pd.DataFrame({"row": folds["model"].map(means["row"]), "value": folds[name]}).dropna()
+        splits = splits[~means["pooled"].to_numpy()[splits["row"]]]
         y, axis = charts.named_axis(names, labels=not panels), charts.number_axis(METRICS[name], area)
         rows = alt.Chart(records(means)).encode(y=y)
         layers = [

@@ -76,7 +76,7 @@ def plot_minimal_depth(
         .encode(x=x, x2="end:Q", y=y, color=colour),
         alt.Chart(records(means)).mark_text(align="left", dx=8).encode(x=alt.value(area), y=y, text="text:N"),
     ]
-    remarks = ["The root is at depth 0. At the right: the mean over trees.", cut]
+    remarks = ["The root is at depth 0. At the right: the mean over trees.", cut, *result.notes]
     return charts.finished(
         charts.panel(layers, area, height), title or f"Minimal depth in {result.model}", remarks, width
     )
@@ -97,8 +97,8 @@ def plot_interactions(
         names,
         names,
         "Mean depth",
-        row_title="Below a split on",
-        column_title="The first split on",
+        row_title="Below the first split on",
+        column_title="The next split on",
         shades=charts.Shades(depths, reverse=True),
         write=partial(phrasing.number, digits=1),
         width=width,

@@ -9,8 +9,6 @@ from crosstile.models.evaluation import Evaluation
 from crosstile.models.scoring import METRICS
 from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
 
-_FEW_ROWS = 10
-
 
 def report_evaluation(result: Evaluation) -> Report:
     summary, several = result.to_frame(), len(result.models) > 1
@@ -24,7 +22,10 @@ def report_evaluation(result: Evaluation) -> Report:
         )
         for (model, metric), row in zip(summary.index, summary.to_dict("records"), strict=True)
     ]
-    grid = Grid([*["Model"] * several, "", "Held out", "SD over splits", "Apparent"], rows, 1 + several)
+    header = [*["Model"] * several, "", "Held out", "SD over splits", "Apparent"]
+    if not any(row[-2] for row in rows):
+        header, rows = [*header[:-2], header[-1]], [(*row[:-2], row[-1]) for row in rows]
+    grid = Grid(header, rows, 1 + several)
     remarks = notes(*_failures(result), *_undefined(result), _twins(result), *_caveats(result))
     return Report(
         f"Validation by {result.scheme}", [Text(_lead(result)), grid, *remarks, Picture(result.plot)]
@@ -98,20 +99,16 @@ def _twins(result: Evaluation) -> str:
 def _caveats(result: Evaluation) -> list[str]:
     summary, sizes, remarks = result.to_frame(), result.folds["test"], []
     if summary["pooled"].any():
-        why = (
-            "A split of one row has no figures of its own"
-            if sizes.min() == 1
-            else "Some split cannot give it"
-        )
-        remarks.append(f"Pooled: computed once from all held-out predictions. {why}.")
+        why = "some split has too few rows, or lacks a class"
+        if result.classes is None or sizes.min() == 1:
+            why = f"a split with {phrasing.counted(int(sizes.min()), 'test row')} is too small for the figure"
+        remarks.append(f"Pooled: computed once from all held-out predictions, as {why}.")
     elif len(sizes) == len(result.models):
         remarks.append("One split has no spread. Repeat it to see how much the figures move.")
     if result.classes is None:
         remarks.append(
             "The squared correlation, caret's R², forgives predictions that are off in level or scale."
         )
-        if 1 < sizes.min() < _FEW_ROWS:
-            remarks.append(f"On as few as {sizes.min()} test rows both are erratic: see .pooled().")
     if result.missing:
         remarks.append(f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}.")
     return remarks

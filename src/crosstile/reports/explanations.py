@@ -52,9 +52,8 @@ def report_minimal_depth(result: MinimalDepth) -> Report:
         else f"{result.model} makes no splits."
     )
     counts = {"trees": ("Trees", count), "roots": ("As root", count), "splits": ("Splits", count)}
-    unused = "A tree that never uses a feature counts its own depth." * bool((values["trees"] < trees).any())
     grid = _start(values, {"depth": ("Mean minimal depth", number), **counts})
-    return Report("Minimal depth", [Text(lead), grid, *notes(unused), Picture(result.plot)])
+    return Report("Minimal depth", [Text(lead), grid, *notes(*result.notes), Picture(result.plot)])
 
 
 def report_interactions(result: DepthInteractions) -> Report:
