@@ -115,6 +115,7 @@ def test_the_first_class_can_be_positive():
 
 def test_a_float32_score_reaches_the_cut_that_it_prints_as():
     result = ct.roc([0, 1], np.float32([0.1, 0.7]))
+    assert result.best.shown == 0.7
     assert result.at(0.7).tp == result.confusion(0.7).metrics.tp == result.at(result.best.shown).tp == 1
 
 
@@ -127,6 +128,7 @@ def test_a_score_per_class():
     y = names[codes]
     for result in (
         ct.roc(y, scores),
+        ct.roc(y, scores.tolist()),
         ct.roc(y, pd.DataFrame(scores, columns=names).iloc[:, ::-1]),
         ct.roc(y, pl.DataFrame(scores, schema=list(names))),
         ct.roc(y, scores[:, ::-1], classes=names[::-1]),

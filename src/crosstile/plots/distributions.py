@@ -91,7 +91,7 @@ def bin_edges(data: Grouped, bounds: Bounds = None) -> Array:
     """Round edges that cover every group, more of them for more cases."""
     low, high = bounds or data.span
     if low == high:
-        return low + np.array([-1.5, -0.5, 0.5, 1.5]) * max(abs(low) / 10, 1)
+        return np.asarray(low + np.array([-1.5, -0.5, 0.5, 1.5]) * max(abs(low) / 10, 1))
     about = min(max(3 * sum(sample.cases for sample in data.samples) ** (1 / 3), 8), 50)
     whole = not bounds and all((sample.thinned(200) % 1 == 0).all() for sample in data.samples)
     first, second, *_ = round_ticks(0, high - low, about, whole and high - low >= 1)

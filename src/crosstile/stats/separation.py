@@ -147,7 +147,7 @@ class Separation:
             return cut
         sides = self.negatives.position(cut), self.positives.position(cut)
         for digits in range(4, 17):
-            short = float(Context(digits, ROUND_FLOOR).create_decimal(repr(cut)))
+            short = float(Context(digits, ROUND_FLOOR).create_decimal(str(self.positives.rounded(cut))))
             if (self.negatives.position(short), self.positives.position(short)) == sides:
                 return short
         return cut
