@@ -53,7 +53,7 @@ def case_points(
 ) -> list[Mark]:
     """A mark per class, the largest class first so that it hides no other."""
     many = len(codes) > CROWDED
-    radius, opacity = radius or (2.3 if many else 3.2), 0.55 if many else 0.8
+    radius, opacity = radius or (2.3 if many else 3), 0.55 if many else 1
     marks: list[Mark] = []
     for k in np.argsort(-np.bincount(codes), kind="stable").tolist():
         own, paint = codes == k, Paint(category(k), opacity=opacity)

@@ -21,7 +21,7 @@ from crosstile.stats.normal_classes import Normals, fit_normals
 
 _MOST_POINTS = 800
 _STEPS = 160
-_LIVE_CELLS, _STILL_CELLS = 100, 300
+_STILL_CELLS = 300
 
 # Between these two, the log of the likelihood ratio is the value itself.
 _BY_LOG_RATIO = Normals(np.array([[-0.5], [0.5]]), np.ones((1, 1, 1)))
@@ -64,7 +64,7 @@ class Stage:
                 self._curves = np.exp(self.normals.log_likelihoods(middles))
         self.remarks = [remark, thinning_remark(len(self.rows), len(self.cases)), *self.cases.notes]
 
-    def draw(self, result: Discriminant, size: Size, title: str = "", cells: int = _LIVE_CELLS) -> Figure:
+    def draw(self, result: Discriminant, size: Size, title: str = "", cells: int | None = None) -> Figure:
         """`result` has the fit that this stage was set for, and any priors."""
         priors, codes, predicted = result.prior_shares, self.shown.codes, result.predicted_codes[self.rows]
         if self._laid_out is None or self._laid_out[0] != size:
@@ -75,6 +75,8 @@ class Stage:
             marks, y, cuts = self._along_one_axis(axes, priors)
             remark += " No cut lies in this range." * (not cuts)
         else:
+            # A coarse grid is quick, and shows only where three regions meet.
+            cells = cells or (70 if len(priors) == 2 else 170)
             marks = class_regions(axes, partial(self.normals.classify, priors=priors), len(priors), cells)
             y = axes.y(self.shown.values[:, 1])
             wrong = rings(x, y, predicted != codes)
