@@ -51,9 +51,7 @@ def main(runs=1000):
         settings = "".join(f", {name}={value!r}" for name, value in options.items())
         print(f"| {rows:,} rows, {errors:.0%} errors{settings} | {share:.1%} |", flush=True)
     runs //= 5
-    print(
-        f"\n| Planted among 10% errors, {runs:,} runs each | Among the findings | Ranked first |\n|---|--:|--:|"
-    )
+    print(f"\n| Planted among 10% errors, {runs:,} runs each | Found | Ranked first |\n|---|--:|--:|")
     for rows, planted, label in [
         (2_000, 0.2, "site = C"),
         (2_000, 0.2, PLANTED),

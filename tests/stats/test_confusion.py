@@ -197,6 +197,8 @@ SCORES = np.linspace(0, 1, 200)
         ([0, 1], [0, 1], {"prevalence": 5}, "between 0 and 1"),
         ([0, 1], [0, 1], {"costs": [1, 2, 3]}, "2×2 matrix"),
         ("rating", "predicted", {"data": CREDIT.to_frame()}, "looks like counts"),
+        ("y", "p", {"data": {"y": pd.Series([0, 1]), "p": pd.Series([0, 1], [1, 0])}}, "don't match"),
+        ([0, 1], [0, 1], {"by": {"s": ["u", "v"]}, "bins": {"s": 2}}, "holds no numbers"),
         ("y", "p", {}, "needs data="),
     ],
 )

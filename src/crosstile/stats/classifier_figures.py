@@ -105,7 +105,7 @@ class Figures:
         if name == "balanced_accuracy":
             return np.asarray(self.of_classes("sensitivity") + self.of_classes("specificity")) / 2
         log = np.where(self.log_odds.informative, self.log_odds.log, np.nan)
-        return np.exp(log) if name == "odds_ratio" else log
+        return np.asarray(np.exp(log) if name == "odds_ratio" else log)
 
     def bounds_of_classes(self, name: str) -> Bounds:
         if name not in self._bounds:

@@ -1,6 +1,6 @@
 """Features as strata: numeric ones are binned, and a missing value is a level of its own."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,13 @@ def bins_for(name: str, wanted: Any, distinct: int) -> int | Edges | None:
     if wanted is None or wanted is True:
         return BINS if distinct > MOST_UNBINNED else None
     return None if wanted is False or not distinct else read_bins(name, wanted)
+
+
+def require_binned(bins: FeatureBins, binned: Container[str]) -> None:
+    """Stop if bins were asked for by name, for a feature that could not take them."""
+    for name, wanted in bins.items() if isinstance(bins, Mapping) else ():
+        if not isinstance(wanted, bool | None) and str(name) not in binned:
+            raise ValueError(f"bins= names {name!r}, which holds no numbers. Convert it, or leave it out.")
 
 
 def binning_notes(names: list[str]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 import narwhals as nw
 
 from crosstile.stats.classes import on_shared_classes, refuse_scores
-from crosstile.stats.features import FeatureBins, binning_notes, bins_for, wanted_bins
+from crosstile.stats.features import FeatureBins, binning_notes, bins_for, require_binned, wanted_bins
 from crosstile.stats.shapes import require_table
 from crosstile.stats.square import Order
 from crosstile.tables import counting
@@ -30,6 +30,7 @@ def count_predictions(
         if distinct.get(name, 0) > _MOST_FLOAT_CLASSES:
             refuse_scores(name, f"{distinct[name]:,} distinct values")
     binned = {n: cuts for n in features if n in distinct and (cuts := bins_for(n, wanted[n], distinct[n]))}
+    require_binned(bins, binned)
     table = counting.table(data, *labels, *features, weights=weights, missing="level", bins=binned)
     complete = table
     for name in labels:

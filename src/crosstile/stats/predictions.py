@@ -11,7 +11,7 @@ import pandas as pd
 from crosstile.arrays import Array
 from crosstile.phrasing import listing
 from crosstile.stats.classes import encode_labels, on_shared_classes, positive_position, refuse_scores
-from crosstile.stats.features import FeatureBins, binning_notes, read_feature, wanted_bins
+from crosstile.stats.features import FeatureBins, binning_notes, read_feature, require_binned, wanted_bins
 from crosstile.stats.square import Order
 from crosstile.tables.encoding import Encoded, recode
 from crosstile.tables.frames import (
@@ -122,7 +122,7 @@ def read_predictions(
         data = _frequency_form(counted, weights)
     elif is_lazy(data):
         data = _collected(data, names_in(actual, predicted, weights, scores, by))
-    source = _Source(None if data is None else Frame(data))
+    source = _Source(data)
 
     same_name = column_name(actual, "actual") == column_name(predicted, "predicted")
     labels = [source.take(actual, "Actual", keep_name=not same_name)]
@@ -150,6 +150,7 @@ def read_predictions(
     wanted = wanted_bins(bins, features)
     read = {name: read_feature(source.columns[name], name, wanted[name], frequencies) for name in features}
     edges = {name: cuts for name, (_, cuts) in read.items() if cuts}
+    require_binned(bins, edges)
     remarks = binning_notes([name for name in edges if wanted[name] is None])
     missing = totals.missing + (0 if counted is None else counted.missing)
 
@@ -241,8 +242,9 @@ def _on_classes(totals: Table, labels: list[Encoded], order: Order) -> tuple[Tab
 class _Source:
     """The columns asked for, under names that differ."""
 
-    def __init__(self, frame: Frame | None) -> None:
-        self.frame = frame
+    def __init__(self, data: Any) -> None:
+        self.frame = None if data is None else Frame(data)
+        self.originals: Mapping[Any, Any] = data if isinstance(data, Mapping) else {}
         self.columns: dict[str, Column] = {}
         self.named: list[str] = []
         self.indexes: dict[str, pd.Index[Any]] = {}
@@ -254,6 +256,7 @@ class _Source:
             name, column = str(given), self.frame[given]
             name = name if keep_name else otherwise
             self.named.append(str(given))
+            given = self.originals.get(given)  # A frame made from a dict has lost its columns' indexes.
         else:
             if _width(given) == 1:
                 given = next(iter(several(given, "").values()))
@@ -299,7 +302,7 @@ class _Source:
         indexes = {repr(name): index for name, index in self.indexes.items()}
         if self.frame is not None:
             lengths["data"] = len(self.frame)
-            if isinstance(self.frame.native, pd.DataFrame):
+            if isinstance(self.frame.native, pd.DataFrame) and not self.originals:
                 indexes = {"data": self.frame.native.index, **indexes}
         if len(set(lengths.values())) > 1:
             seen = listing(f"{name} has {length:,}" for name, length in lengths.items())
