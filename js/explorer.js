@@ -1,5 +1,6 @@
 /*! Includes morphdom: MIT licence, copyright Patrick Steele-Idem. */
 /** @import { Model } from "./types.js" */
+import { followWork } from "./busy.js";
 import { Controls, copyButton, stepBookmarksByKey } from "./controls.js";
 import { closest, make, setText } from "./dom.js";
 import { Panels } from "./panels.js";
@@ -19,7 +20,8 @@ function render({ model, el }) {
     [copyButton(() => model.get("_frame").code, code)],
   );
   const panels = new Panels();
-  const root = make("div", "", controls.major, controls.minor, complaint, code, panels.element);
+  const busy = make("div", "busy");
+  const root = make("div", "", controls.major, controls.minor, busy, complaint, code, panels.element);
   const tooltip = new Tooltip(root);
   root.append(tooltip.element);
   Object.assign(root, { className: "crosstile mathjax_ignore", role: "group", ariaLabel: "Explorer" });
@@ -54,6 +56,7 @@ function render({ model, el }) {
   el.append(make("style", "", `.${model.get("_frame").still}{display:none}`), root);
   model.on("change:_frame", showAndSettle);
   const stops = [
+    followWork(model, busy),
     followTheme(el, root),
     followWidth(panels.element, (width) => requests.add("width", width, true)),
   ];

@@ -30,8 +30,8 @@ function recording(frames) {
   return {
     get: (/** @type {string} */ name) => /** @type {any} */ (name === "_frame" ? frame : []),
     set: (_, requests) => requests.forEach(answer),
-    on: (_, listener) => {
-      redraw = listener;
+    on: (event, listener) => {
+      if (event === "change:_frame") redraw = listener;
     },
     off() {},
     save_changes() {},

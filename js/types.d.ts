@@ -58,9 +58,10 @@ export interface Control {
 export interface Model {
   get(name: "_frame"): Frame;
   get(name: "_requests"): Request[];
+  get(name: "_busy"): [turn: number, news: string] | [];
   set(name: "_requests", value: Request[]): void;
   save_changes(): void;
-  send(message: unknown): void;
+  send(message: "settled" | "stop" | number): void;
   on(event: string, listener: () => void): void;
   off(event: string, listener: () => void): void;
 }

@@ -5,8 +5,14 @@ import re
 
 
 def move(explorer, control, value):
-    """Send what the page sends when a control is moved."""
+    """Send what the page sends when a control is moved, and wait for the answer."""
     explorer.set_state({"_requests": [[explorer._frame["answered"] + 1, control, value]]})
+    while explorer._busy:
+        tell(explorer, explorer._busy[0])
+
+
+def tell(explorer, message):
+    explorer._handle_custom_msg(message, [])
 
 
 def panels(explorer):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, fields, replace
 from importlib.resources import files
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from threading import RLock
@@ -21,6 +22,7 @@ from crosstile.reports.markup import NO_MATHS, style_sheet
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets import code
+from crosstile.widgets.background import Job
 from crosstile.widgets.controls import Changes, Control, action, button, stepper
 from crosstile.widgets.handout import handout
 from crosstile.widgets.panels import Page, link_to_json, reason_panel
@@ -29,6 +31,7 @@ from crosstile.widgets.selection import cell_labels, checked_selection, toggled
 _STATIC = files("crosstile") / "static"
 _FIRST_WIDTH = 900
 _HANDOUT_WIDTH = 1090
+_SECONDS_BETWEEN_NEWS = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +59,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
 
     `source` is the object explored, and `selectable` the table whose cells clicks select. The page
     appends [number, control, value] to `_requests`, and each `_frame` says which it has answered.
+    While an answer is slow to come, `_busy` is [turn, news], and the page sends the turn back to hear more.
     """
 
     _esm = (_STATIC / "explorer.js").read_text("utf-8")
@@ -66,20 +70,24 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
     )
     _frame = traitlets.Any().tag(sync=True)
     _requests = traitlets.Any([]).tag(sync=True, echo_update=False)
+    _busy = traitlets.Any([]).tag(sync=True)
+    _job: Job[tuple[S, Page, str]] | None = None
 
     def __init__(self, source: object, selectable: Table, start: S, settings: Changes) -> None:
         self._source, self._selectable, self._start = source, selectable, start
         self._state = self._changed(start, settings)
-        self._width, self._answered, self._revision, self._displayed = _FIRST_WIDTH, 0, 0, False
+        self._width, self._displayed = _FIRST_WIDTH, False
+        self._asked = self._answered = self._revision = 0
         # JupyterLab delivers the page's requests on another thread than the one that runs cells.
         self._lock = RLock()
         self._bookmarks: dict[str, S] = {}
         self._bookmark = ""
+        self._turns = count()
         self._still_id = f"crosstile-{uuid4().hex}"
-        super().__init__(_frame=self._draw(self._state))
+        super().__init__(_frame=self._draw(self._state, self._page_or_reason(self._state, self._width)))
         self.add_traits(**{entry.name: _StateField() for entry in fields(start)})
         self.observe(self._answer, "_requests")
-        self.on_msg(self._refresh_still)  # The page's one message says that a drag has settled.
+        self.on_msg(self._hear)
 
     def _checked(self, state: S, before: S, changes: Changes) -> S:
         """`state`, which is `before` with `changes` made, in standard form. Raises if it is invalid."""
@@ -102,7 +110,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
     def update(self, **changes: Any) -> None:
         """Change several settings at once. If one is invalid, this raises and none changes."""
         with self._lock:
-            self._commit(self._changed(self._state, changes))
+            self._show(self._changed(self._state, changes))
             self._refresh_still()
 
     @property
@@ -118,7 +126,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         """Name the current view, or what `changes` would make of it. Arrow keys step through bookmarks."""
         with self._lock:
             self._bookmarks[str(name)] = self._changed(self._state, changes)
-            self._commit(self._state)
+            self._show(self._state)
 
     @property
     def bookmarks(self) -> list[str]:
@@ -145,6 +153,13 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
 
         with self._lock:
             file.write_text(handout(self._state, sliders, self._changed, draw, title, self._css), "utf-8")
+
+    def close(self) -> None:
+        """Remove the live view, and free what the kernel holds for it."""
+        if self.comm is not None:
+            self._stop_job()
+            self.layout.close()  # A widget of its own, which ipywidgets would keep for ever.
+        super().close()
 
     def _visit(self, name: str) -> Changes:
         self._bookmark = name
@@ -201,26 +216,71 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
 
     def _answer(self, _: object = None) -> None:
         with self._lock:
-            state, complaint = self._state, ""
+            self._stop_job()  # What it was answering is still among the requests.
+            moves = []
             for number, name, value in self._requests:
-                if number <= self._answered:
-                    continue
-                self._answered = number
-                if name == "width":
+                if number > self._answered and name == "width":
                     self._width = min(max(value, 260), 2400)
-                    continue
-                try:
-                    for control in self._all_controls(state):
-                        if control.name == name:
-                            state = self._changed(state, control.change(value))
-                except ValueError as error:
-                    complaint = str(error)
-                except IndexError:
-                    pass  # The control's options changed while the request was on its way.
-            self._commit(state, complaint)
+                elif number > self._answered:
+                    moves.append((name, value))
+            self._asked = max([self._answered, *(number for number, *_ in self._requests)])
+            self._job = Job(lambda: self._after(moves))
+            self._await(self._job)
 
-    def _commit(self, state: S, complaint: str = "") -> None:
-        frame = self._draw(state, complaint)
+    def _after(self, moves: Sequence[tuple[str, Any]]) -> tuple[S, Page, str]:
+        """The state that the moves lead to, its page, and why a move was refused, if one was."""
+        state, complaint = self._state, ""
+        for name, value in moves:
+            try:
+                for control in self._all_controls(state):
+                    if control.name == name:
+                        state = self._changed(state, control.change(value))
+            except ValueError as error:
+                complaint = str(error)
+            except IndexError:
+                pass  # The control's options changed while the request was on its way.
+        return state, self._page_or_reason(state, self._width), complaint
+
+    def _await(self, job: Job[tuple[S, Page, str]]) -> None:
+        try:
+            if not job.ends_within(_SECONDS_BETWEEN_NEWS):
+                self._busy = [next(self._turns), job.news]
+                return
+        except KeyboardInterrupt:
+            return self._give_up()
+        self._drop_moves()
+        self._commit(*job.outcome())
+
+    def _hear(self, _: object, message: object, buffers: object) -> None:
+        with self._lock:
+            if message == "settled":
+                self._refresh_still()
+            elif self._job and message == "stop":
+                self._give_up()
+            elif self._job and [message] == self._busy[:1]:
+                self._await(self._job)
+
+    def _stop_job(self) -> None:
+        if self._job:
+            self._job.stop()
+            self._job = None
+
+    def _drop_moves(self) -> None:
+        self._stop_job()
+        self._answered, self._busy = self._asked, []
+
+    def _give_up(self, complaint: str = "Stopped. The view is as it was.") -> None:
+        self._drop_moves()
+        self._commit(self._state, self._shown, complaint)
+
+    def _show(self, state: S) -> None:
+        """A change from Python overrules a move that is still being answered."""
+        if self._job:
+            self._give_up("")
+        self._commit(state, self._page_or_reason(state, self._width))
+
+    def _commit(self, state: S, page: Page, complaint: str = "") -> None:
+        frame = self._draw(state, page, complaint)
         before, self._state, self._frame = self._state, state, frame
         for name, new in vars(state).items():
             if new != (old := getattr(before, name)):
@@ -228,10 +288,10 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
                     traitlets.Bunch(name=name, old=old, new=deepcopy(new), owner=self, type="change")
                 )
 
-    def _draw(self, state: S, complaint: str = "") -> dict[str, Any]:
-        self._shown = self._page_or_reason(state, self._width)
+    def _draw(self, state: S, page: Page, complaint: str = "") -> dict[str, Any]:
+        frame = self._as_frame(state, page, self._all_controls(state))
+        self._shown = page
         self._revision += 1
-        frame = self._as_frame(state, self._shown, self._all_controls(state))
         news = {"revision": self._revision, "answered": self._answered, "complaint": complaint}
         return {**frame, **news, "code": self._code(state)}
 
@@ -262,7 +322,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         html = f'<div class="{self._still_id} {NO_MATHS}">{panels}</div>'
         return {"text/html": html, "text/plain": repr(self)}
 
-    def _refresh_still(self, *_: object) -> None:
+    def _refresh_still(self) -> None:
         if self._displayed:
             update_display(self._still(), raw=True, display_id=self._still_id)
 
