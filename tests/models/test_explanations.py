@@ -218,6 +218,7 @@ def test_results_pickle_keep_names_as_text_and_change_nothing():
         (lambda: ct.partial_dependence(LINEAR, X, "a", positive="b"), "predicts numbers"),
         (lambda: ct.explain(LINEAR, X, [0, 1]), "not their positions"),
         (lambda: ct.explain(LINEAR, X, X[:0]), "no rows"),
+        (lambda: ct.explain(LinearRegression().fit(NUMBERS, NUMBERS), X, X[:1]), "several outcomes"),
         (lambda: ct.explain(LINEAR, X, X, draws=10**6), "limit is 20,000,000"),
         (lambda: ct.explain(LINEAR, np.ones((5, 2)), X), "fitted on 3 columns"),
     ],

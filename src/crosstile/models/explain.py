@@ -78,7 +78,7 @@ def explain(
     >>> pima = ct.datasets.pima()
     >>> model = LogisticRegression().fit(pima[["bp", "glu", "bmi"]], pima["type"])
     >>> ct.explain(model, pima, pima.nlargest(1, "glu")).weights["condition"][0]
-    'glu > 141.25'
+    'glu > 141.2'
     """
     for name, value, least in (("top", top, 1), ("bins", bins, 2), ("draws", draws, 50)):
         require_whole(name, value, least)
@@ -143,7 +143,10 @@ def _binned(
         if cuts[-1] == known.max():  # A cut there would part nothing from the rest.
             cuts = np.unique([*cuts[:-1], known[known < cuts[-1]].max()])
         codes = np.where(missing, -1, np.searchsorted(cuts, pool.to_numpy(float, na_value=nan)))
-        ends = [phrasing.significant(cut, 6) for cut in cuts]
+        for digits in range(4, 18):
+            ends = [phrasing.significant(cut, digits) for cut in cuts]
+            if len(set(ends)) == len(ends):
+                break
         between = [f"{low} < {name} ≤ {high}" for low, high in pairwise(ends)]
         ranges = [f"{name} ≤ {ends[0]}", *between, f"{name} > {ends[-1]}"]
         words = [ranges[code] for code in codes[:cases]]

@@ -13,6 +13,8 @@ from crosstile.phrasing import counted, listing
 from crosstile.tables.frames import Frame, as_column, as_pandas, column_name, is_numeric, require_column
 from crosstile.tables.variable import Level, Variable, checked_variable
 
+_SEVERAL_OUTCOMES = "This model predicts several outcomes. Fit one model per outcome."
+
 
 def as_rows(data: Any) -> pd.DataFrame:
     """A frame of any library, or a two-way array, as pandas. An array's columns are x0, x1..."""
@@ -125,7 +127,7 @@ class Fitted:
         self.steps, self.learner = unwrapped(model)
         first = [*self.steps, self.learner][0]
         if getattr(self.learner, "n_outputs_", 1) > 1:
-            raise ValueError("This model predicts several outcomes. Fit one model per outcome.")
+            raise ValueError(_SEVERAL_OUTCOMES)
         if not hasattr(first, "n_features_in_"):
             raise ValueError(
                 f"{type(first).__name__} does not say which columns it was fitted on. "
@@ -175,7 +177,10 @@ class Fitted:
 
     def predict(self, rows: pd.DataFrame) -> Array:
         """The predicted class or value of each of the checked `rows`."""
-        return np.asarray(self.model.predict(self.native(rows))).reshape(len(rows))
+        predicted = np.asarray(self.model.predict(self.native(rows)))
+        if predicted.size != len(rows):
+            raise ValueError(_SEVERAL_OUTCOMES)
+        return predicted.ravel()
 
     def scores(self, rows: pd.DataFrame) -> Array:
         """A column per class, on the scale that `scale` names; for a regression, one of predictions."""
