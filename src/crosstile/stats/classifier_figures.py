@@ -103,7 +103,7 @@ class Figures:
         if name == "lift":
             return ratio(self.of_classes("ppv"), self.of_classes("prevalence"))
         if name == "balanced_accuracy":
-            return np.asarray(self.of_classes("sensitivity") + self.of_classes("specificity")) / 2
+            return np.asarray((self.of_classes("sensitivity") + self.of_classes("specificity")) / 2)
         log = np.where(self.log_odds.informative, self.log_odds.log, np.nan)
         return np.asarray(np.exp(log) if name == "odds_ratio" else log)
 
