@@ -65,7 +65,8 @@ def _failures(result: Evaluation) -> list[str]:
         splits = [split for split in failed["split"] if split >= 0]
         where = [f"in split {phrasing.listing(splits, most=6)}"] * bool(splits)
         where += ["on all rows"] * (len(splits) < len(failed))
-        outcome = " A mean of the other splits would mislead; .folds has their figures." * bool(splits)
+        some_worked = 0 < len(splits) < result.folds["split"].nunique()
+        outcome = " A mean of the other splits would mislead; .folds has their figures." * some_worked
         remarks.append(f"{model} failed {', and '.join(where)} ({failed['error'].iloc[0]}).{outcome}")
     return remarks
 
