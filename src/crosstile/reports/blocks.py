@@ -212,7 +212,7 @@ def aligned(rows: Sequence[Sequence[str]], labels: int) -> str:
     """Columns of plain text: the first `labels` flush left, the rest flush right."""
 
     def span(text: str) -> int:
-        return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+        return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
 
     widths = [max(map(span, column)) for column in zip(*rows, strict=True)]
     lines = []
