@@ -1,0 +1,44 @@
+"""Repeated measurements: the whole error, the part that a model could explain, and pairs of repeats."""
+
+import altair as alt
+import numpy as np
+
+from crosstile import phrasing
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.scales import Linear
+from crosstile.plots import charts
+from crosstile.plots.bands import drawn_rows
+from crosstile.plots.display import plot_size
+from crosstile.plots.scatter import Scatter
+from crosstile.stats.repeats import RepeatError
+
+
+def plot_repeats(result: RepeatError, *, title: str = "", width: float = 760, height: float = 190) -> Figure:
+    """Three panels on one scale. In each, the error is the distance from the dashed line."""
+    across = 3 if plot_size(width, height).width >= 560 else 1
+    rmse = [phrasing.significant(value, 3) for value in (*result.to_frame()["rmse"][:2], result.pair_rmse)]
+    means, pairs, sizes = result.means.to_numpy(), result.pairs(), result.sizes
+    guesses = result.predicted[np.unique(result.codes, return_index=True)[1]]
+    rows, ids = drawn_rows(result.predicted, result.actual), drawn_rows(guesses, means)
+    views = [
+        ("Whole error", "Predicted", "Measured", result.predicted[rows], result.actual[rows]),
+        ("Explainable error", "Predicted", "Mean of the repeats", guesses[ids], means[ids]),
+        ("Pairs of repeats", "One repeat", "Another", pairs["first"], pairs["second"]),
+    ]
+    panels = []
+    for (heading, x_title, y_title, x, y), error in zip(views, rmse, strict=True):
+        scales = [
+            Linear.around(name, result.actual, result.predicted, pad=0.07) for name in (x_title, y_title)
+        ]
+        plot = Scatter(scales[0], scales[1], width / across - 64, height)
+        plot.diagonal()
+        plot.points(x, y)
+        panels.append(plot.panel(f"{heading}: RMSE\u00a0{error}"))
+    thinned = len(rows) < len(result.codes) or len(pairs) < sizes @ (sizes - 1)
+    remarks = [
+        "Dashed: no error. Each pair of repeats is drawn both ways round.",
+        "Points are a random sample. The figures use every measurement." * bool(thinned),
+        *result.notes,
+    ]
+    chart = alt.concat(*panels, columns=across, spacing=14)
+    return charts.finished(chart, title or f"Error in {result.target}, with repeats", remarks, width)

@@ -1,0 +1,144 @@
+"""A regression's cases: predicted against actual, and the four diagnostic panels."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from crosstile import phrasing
+from crosstile.arrays import Array
+from crosstile.drawing import theme
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.scales import Linear
+from crosstile.models.extra import models_extra
+from crosstile.models.regression import Regression
+from crosstile.plots import charts
+from crosstile.plots.bands import drawn_rows
+from crosstile.plots.cases import thinning_remark
+from crosstile.plots.coefficients import quantity
+from crosstile.plots.scatter import Scatter
+
+_AXIS = 62
+_NAMED = 3
+
+
+def predicted_figure(result: Regression, width: float, height: float, title: str) -> Figure:
+    fit = result.fit
+    predicted = fit.response(fit.linear)
+    rows = drawn_rows(predicted, fit.actual, fit.residuals, classes=fit.actual if fit.logistic else None)
+    if fit.logistic:
+        scales = (
+            Linear(f"Predicted {quantity(fit, 'probability')}", -0.04, 1.04),
+            Linear("Actual", -0.04, 1.04),
+        )
+        key = "Orange: the actual share in each tenth of the scale. Dashed: a perfect match."
+    else:
+        scales = (
+            Linear.around(f"Predicted {fit.target}", predicted, fit.actual),
+            Linear.around(f"Actual {fit.target}", predicted, fit.actual),
+        )
+        key = f"R² = {phrasing.number(result.r2, 3)} on these rows. Dashed: a perfect prediction."
+    plot = Scatter(*scales, width - _AXIS - 12, height)
+    plot.diagonal()
+    jitter = np.random.default_rng(0).uniform(-0.025, 0.025, len(rows)) * fit.logistic
+    plot.points(predicted[rows], fit.actual[rows] + jitter)
+    if fit.logistic:
+        bins = np.minimum(predicted * 10, 9).astype(int)
+        cases, *sums = (np.bincount(bins, fit.weights * values) for values in (1, predicted, fit.actual))
+        means = [total[cases > 0] / cases[cases > 0] for total in sums]
+        plot.line(*means)
+        plot.points(means[0], means[1], theme.ORANGE, 50)
+    remarks = [
+        key,
+        thinning_remark(len(rows), len(predicted)),
+        *result.notes[bool(result.uncertainty.reason) :],
+    ]
+    return charts.finished(plot.panel(), title or "Predicted against actual", remarks, width)
+
+
+def diagnostics_figure(result: Regression, width: float, height: float, title: str) -> Figure:
+    fit, cases, reason = result.fit, result.diagnostics(), result.uncertainty.reason
+    residual, leverage, cooks = (cases[name].to_numpy() for name in ("residual", "leverage", "cooks"))
+    scaled, kind = (
+        (residual, "residual") if reason else (cases["standardised"].to_numpy(), "standardised residual")
+    )
+    if not np.isfinite(scaled).any() or np.abs(fit.residuals).max() <= 1e-10 * np.abs(fit.actual).max():
+        raise ValueError("The model fits every case exactly, so there are no residuals to look at.")
+    ranks = pd.Series(scaled).rank(method="first").to_numpy()
+    count = int(np.isfinite(ranks).sum())
+    shift = 3 / 8 if count <= 10 else 1 / 2
+    normal = special.ndtri((ranks - shift) / (count + 1 - 2 * shift))
+    outliers, influential = (np.argsort(-np.nan_to_num(np.abs(v)))[:_NAMED] for v in (scaled, cooks))
+    rows = drawn_rows(fit.linear, residual, scaled, leverage, classes=fit.actual if fit.logistic else None)
+    rows = np.unique(np.r_[rows, outliers, influential])
+    across = 2 if width >= 480 else 1
+    area, along = width / across - _AXIS - 14, "Predicted log odds" if fit.logistic else "Predicted"
+
+    def panel(x: Array, y: Array, titles: tuple[str, str], named: Array, smooth: bool = True) -> Scatter:
+        plot = Scatter(Linear.around(titles[0], x), Linear.around(titles[1], y, 0), area, height)
+        plot.points(x[rows], y[rows])
+        if smooth:
+            plot.line(*_smooth(x, y))
+        plot.names(x[named], y[named], [str(label) for label in cases.index[named]])
+        return plot
+
+    first = panel(
+        fit.linear, residual, (along, "Deviance residual" if fit.logistic else "Residual"), outliers
+    )
+    first.line([first.x.low, first.x.high], [0, 0], guide=True)
+    second = panel(normal, scaled, ("Normal quantile", kind.capitalize()), outliers, smooth=False)
+    lower, upper = np.nanquantile(scaled, [0.25, 0.75])
+    ends = np.array([second.x.low, second.x.high])
+    second.line(ends, (lower + upper) / 2 + ends * (upper - lower) / (2 * special.ndtri(0.75)), guide=True)
+    third = panel(fit.linear, np.sqrt(np.abs(scaled)), (along, f"√|{kind}|"), outliers)
+    panels: list[Any] = [
+        first.panel("Residuals against predictions"),
+        second.panel("Normal quantiles"),
+        third.panel("Scale and location"),
+    ]
+    if not reason:
+        fourth = panel(leverage, scaled, ("Leverage", kind.capitalize()), influential, smooth=False)
+        if not fit.logistic:
+            _cooks_contours(fourth, fit.frequencies @ leverage)
+        panels.append(fourth.panel("Residuals against leverage"))
+    undefined = len(scaled) - count
+    remarks = [
+        "Orange: a local mean. Names are row labels: the largest residuals"
+        + ", or in the last panel the largest Cook's distances" * (not reason)
+        + (", whose contours at 0.5 and 1 are dashed if in view." if not (reason or fit.logistic) else "."),
+        "Outcomes of 0 and 1 make two strands of residuals, which need not be normal." * fit.logistic,
+        f"Only in the first panel, being fitted exactly: {phrasing.counted(undefined, 'row')}."
+        * bool(undefined),
+        "A point is a row, whatever its frequency." * bool((fit.frequencies != 1).any()),
+        "Without standard errors there is no leverage, and residuals are not standardised." * bool(reason),
+        thinning_remark(len(rows), len(scaled)),
+        *result.notes,
+    ]
+    chart = alt.concat(*panels, columns=across, spacing=18)
+    return charts.finished(chart, title or f"Diagnostics for {fit.target}", remarks, width)
+
+
+def _smooth(x: Array, y: Array) -> tuple[Array, Array]:
+    """Lowess through all the rows; or where `x` has few values, the mean at each."""
+    with models_extra():
+        from statsmodels.nonparametric.smoothers_lowess import lowess
+
+    known = np.isfinite(x + y)
+    x, y = x[known].round(10), y[known]
+    values, codes = np.unique(x, return_inverse=True)
+    if len(values) <= 8:
+        return values, np.bincount(codes, y) / np.bincount(codes)
+    steps = np.unique(np.quantile(x, np.linspace(0, 1, 30)))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return steps, lowess(y, x, it=0, xvals=steps)
+
+
+def _cooks_contours(plot: Scatter, size: float) -> None:
+    leverage = np.linspace(max(plot.x.low, 1e-6), min(plot.x.high, 1), 60)
+    for distance in (0.5, 1):
+        reach = np.sqrt(distance * size * (1 - leverage) / leverage)
+        for side in (reach, -reach):
+            if (seen := (side > plot.y.low) & (side < plot.y.high)).any():
+                plot.line(leverage[seen], side[seen], guide=True)
