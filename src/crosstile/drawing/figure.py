@@ -1,5 +1,7 @@
 """Figure: a finished picture, to show, save or hand to Altair."""
 
+import math
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from crosstile import limits
 from crosstile.drawing import svg
 from crosstile.drawing.marks import Link
 from crosstile.drawing.scene import Scene, padded
@@ -22,6 +25,10 @@ class Figure:
     """A picture. It shows itself in a notebook, following the light or dark theme.
 
     `picture` is a scene of marks or an Altair chart, and `description` is read by screen readers.
+
+    >>> import crosstile as ct
+    >>> ct.mosaic(ct.datasets.titanic()).to_svg(theme="dark")[:4]
+    '<svg'
     """
 
     def __init__(
@@ -91,8 +98,21 @@ class Figure:
         file = Path(path).expanduser()
         writers: dict[str, Callable[[str], bytes]] = {
             ".svg": str.encode,
-            ".png": lambda text: vl_convert.svg_to_png(text, scale),
+            ".png": lambda text: vl_convert.svg_to_png(text, _checked_scale(text, scale)),
             ".pdf": vl_convert.svg_to_pdf,
         }
         require_choice("file type", file.suffix.lower(), writers)
         file.write_bytes(writers[file.suffix.lower()](self.to_svg(theme)))
+
+
+def _checked_scale(picture: str, scale: float) -> float:
+    """The renderer would end the process rather than refuse too many pixels."""
+    if not scale > 0:
+        raise ValueError(f"scale must be positive, such as 2, not {scale!r}.")
+    sides = re.findall(r' (?:width|height)="([\d.]+)"', picture[: picture.index(">")])
+    if (pixels := math.prod(float(side) * scale for side in sides)) > limits.PNG_PIXELS:
+        raise ValueError(
+            f"That would be {pixels:,.0f} pixels, and a PNG has at most {limits.PNG_PIXELS:,}. "
+            "Lower scale=, or save .svg or .pdf."
+        )
+    return scale
