@@ -1,10 +1,13 @@
 """Timing, and the rows that results are reported in. Times are medians, in milliseconds."""
 
+import re
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 HEADER = "| Job | crosstile | Against | Its time | Ratio | Target |\n|---|--:|---|--:|---|---|"
 
@@ -70,3 +73,16 @@ class Row:
             target = f"≥ {self.faster:g}×" if self.faster else ""
         times = f"{milliseconds(self.ours)} | {self.peer} | {milliseconds(self.theirs)}"
         return f"| {self.job} | {times} | {outcome} | {target}{'' if met else ', **missed**'} |"
+
+
+def peak_megabytes():
+    """The most memory that this process has held. Linux only: getrusage would count a parent's too."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+
+
+def in_fresh_python(program):
+    """What `program` prints, when a new interpreter runs it in the checkout."""
+    line = [sys.executable, "-c", program]
+    return subprocess.run(
+        line, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
