@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from crosstile import limits
 from crosstile.arrays import Array, ratio
 from crosstile.phrasing import counted, listing
 from crosstile.progress import progress
@@ -115,6 +116,11 @@ def associations(data: Any, *names: str, weights: Any = None, missing: str = "dr
         raise ValueError(
             f"associations needs at least 2 categorical columns, and found {len(kept)}. "
             + (f"It skipped {reasons}. Name the columns to use, or bin them first." if skipped else "")
+        )
+    if len(kept) > limits.ASSOCIATED_COLUMNS:
+        raise ValueError(
+            f"There are {len(kept):,} categorical columns, and associations takes at most "
+            f"{limits.ASSOCIATED_COLUMNS:,}, as it counts every pair. Name the ones to compare."
         )
     figures = [_figures(pair) for pair in progress(counts, "Counting pairs", math.comb(len(kept), 2))]
     pairs = pd.DataFrame(combinations(kept, 2), columns=["first", "second"])

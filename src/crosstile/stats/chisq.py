@@ -160,7 +160,7 @@ def chisq(
     """
     require_table(table, "chisq")
     if draws is not None:
-        batches(draws, 1)  # Refuses a bad number now, not when the result is displayed.
+        batches(draws, table.size)  # Refuses a bad number now, not when the result is displayed.
     if proportions is None:
         model = "[]" if table.ndim == 1 and model == "mutual" else model
         fit = loglinear(table, model, structural_zeros=structural_zeros)

@@ -168,7 +168,8 @@ def sample_of(table: Table) -> Sample:
         "is not a number. For frequencies of labels, use ct.chisq": np.isnan(values),
         "is negative. If it is a code for a missing value, replace it with NaN": values < 0,
         "is fractional. If these are rates or means, pass the counts behind them": values != np.rint(values),
-        f"is above the limit of {limits.LARGEST_COUNT:,}": values > limits.LARGEST_COUNT,
+        f"is above the limit of {limits.LARGEST_COUNT:,}. Count in larger units": values
+        > limits.LARGEST_COUNT,
     }
     for fault, found in faults.items():
         if found.any():

@@ -158,11 +158,6 @@ class Roc(Result):
             return {}
         variables = [column.variable for column in by]
         shape = tuple(map(len, variables))
-        if prod(shape) > limits.SCORED_STRATA:
-            raise ValueError(
-                f"by= gives {prod(shape):,} strata, and ct.roc takes at most {limits.SCORED_STRATA:,}. "
-                "Use fewer features, or merge their levels."
-            )
         titles = map(", ".join, product(*([f"{v.name} = {label}" for label in v.labels] for v in variables)))
         members = rows_by_code(np.ravel_multi_index([column.codes for column in by], shape), prod(shape))[1:]
         return dict(zip(titles, map(self.among, members), strict=True))
@@ -324,6 +319,11 @@ def roc(
     source = read_predictions(actual, scores=score, data=data, by=by, bins=bins, weights=weights)
     if not source.scores:
         raise TypeError("There is no score. Give a column of numbers, or its name in data=.")
+    if (strata := prod(len(column.variable) for column in source.by)) > limits.SCORED_STRATA:
+        raise ValueError(
+            f"by= gives {strata:,} strata, and ct.roc takes at most {limits.SCORED_STRATA:,}. "
+            "Use fewer features, or merge their levels."
+        )
     source = scored.owned(source)
     names = list(source.scores)
     if len(names) == 1:

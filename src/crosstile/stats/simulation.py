@@ -23,6 +23,12 @@ def batches(draws: int, numbers_per_draw: int) -> Iterator[int]:
         raise ValueError(
             f"draws must be a whole number from 1 to {limits.SIMULATION_DRAWS:,}, not {draws!r}."
         )
+    if int(draws) * numbers_per_draw > limits.SIMULATED_CELLS:
+        raise ValueError(
+            f"{draws:,} draws of {numbers_per_draw:,} cells are too many: the limit is "
+            f"{limits.SIMULATED_CELLS:,} in all. Use draws={limits.SIMULATED_CELLS // numbers_per_draw} "
+            "or fewer, or shrink the table with .margin() or .collapse()."
+        )
     size = max(_NUMBERS_AT_A_TIME // max(numbers_per_draw, 1), 1)
     return progress([min(size, draws - done) for done in range(0, draws, size)], "Simulating")
 

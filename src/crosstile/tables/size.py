@@ -23,6 +23,11 @@ def require_countable(sizes: Mapping[str, int]) -> None:
 def require_cells(sizes: Mapping[str, int]) -> None:
     """Stop if variables with these numbers of levels make too large a table."""
     cells = math.prod(sizes.values())
+    if len(sizes) > limits.TABLE_VARIABLES:
+        raise ValueError(
+            f"This table would have {len(sizes):,} variables, and the limit is {limits.TABLE_VARIABLES}. "
+            "Name the columns to count, as in ct.table(data, 'A', 'B'). To screen many, use ct.associations."
+        )
     if cells > limits.TABLE_CELLS:
         name = max(sizes, key=sizes.__getitem__)
         raise ValueError(

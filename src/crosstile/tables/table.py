@@ -1,5 +1,6 @@
 """Table: counts on named, ordered levels."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from crosstile import limits
 from crosstile.arrays import Array, ratio
 from crosstile.phrasing import listing
 from crosstile.tables import regrouping
@@ -143,6 +145,11 @@ class Table(Cells):
         if len(axes) < 2:
             raise ValueError(f"Name two or more variables to combine, from {listing(map(repr, self.names))}.")
         parts = [self.variables[axis] for axis in axes]
+        if (levels := math.prod(map(len, parts))) > limits.TABLE_LEVELS:
+            raise ValueError(
+                f"The combined variable would have {levels:,} levels, and the limit is "
+                f"{limits.TABLE_LEVELS:,}. Merge levels with .collapse() first, or use .flat()."
+            )
         joint = regrouping.crossed(parts, name, sep)
         variables = [variable for axis, variable in enumerate(self.variables) if axis not in axes]
         variables.insert(min(axes), joint)
@@ -215,6 +222,11 @@ class Table(Cells):
         if counts.dtype.kind != "i":
             raise ValueError(
                 "Fractional counts cannot be written as cases. Use to_frame() for a row per cell."
+            )
+        if self.total * self.ndim > limits.CASE_VALUES:
+            raise ValueError(
+                f"That would be {self.total:,.0f} rows of {self.ndim} values, and the limit is "
+                f"{limits.CASE_VALUES:,} values. Use to_frame() for a row per cell, with its count."
             )
         filled = np.flatnonzero(counts)
         positions = np.unravel_index(filled, self.shape) if self.ndim else ()
