@@ -150,3 +150,21 @@ def test_a_parquet_scan(tmp_path):
     ct.datasets.titanic().to_cases().to_parquet(tmp_path / "titanic.parquet")
     t = ct.table(pl.scan_parquet(tmp_path / "titanic.parquet"), "Class")
     assert t == ct.datasets.titanic().margin("Class")
+
+
+def test_a_confusion_matrix(make):
+    columns = {
+        "actual": ["bad", "bad", "good", "good", "good", None, "bad"],
+        "predicted": ["bad", "good", "good", "good", "bad", "bad", " "],
+        "site": ["n", "s", "n", None, "s", "s", "n"],
+        "age": [20.0, 30.0, 50.0, 60.0, 35.0, 70.0, 25.0],
+    }
+    result = ct.confusion("actual", "predicted", data=make(columns), positive="bad")
+    assert (result.table.counts.tolist(), result.table.missing) == ([[1, 1], [1, 2]], 2)
+    assert result.metrics.recall == 0.5
+    for strata in [{"by": "site"}, {"by": "age", "bins": {"age": [20, 40, 70]}}]:
+        found, expected = (
+            ct.confusion("actual", "predicted", data=data, positive="bad", **strata)
+            for data in (make(columns), pd.DataFrame(columns))
+        )
+        pd.testing.assert_frame_equal(found.by_stratum, expected.by_stratum)

@@ -56,7 +56,9 @@ def records(frame: pd.DataFrame) -> alt.InlineData:
     rows: list[Any] = cells.map(lambda cell: printable(cell) if isinstance(cell, str) else cell).to_dict(
         "records"
     )
-    return alt.InlineData(values=rows)
+    data = alt.InlineData(values=[])
+    data.values = rows  # The constructor would check each row against the schema, which takes seconds.
+    return data
 
 
 def chart_to_svg(chart: Any) -> str:

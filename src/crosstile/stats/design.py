@@ -21,9 +21,12 @@ def margin(values: Array, axes: tuple[int, ...]) -> Array:
     return np.reshape(summed, [size if axis in axes else 1 for axis, size in enumerate(values.shape)])
 
 
-def independent_columns(gram: Array) -> Array:
-    """The positions of columns that span all the others, from their cross-products or covariances."""
-    scale = ratio(1, np.sqrt(gram.diagonal()), otherwise=0)
+def independent_columns(gram: Array, squares: Array | None = None) -> Array:
+    """The positions of columns that span all the others, from their cross-products or covariances.
+
+    If the columns are residuals, `squares` are the sums of squares that they had before.
+    """
+    scale = ratio(1, np.sqrt(gram.diagonal() if squares is None else squares), otherwise=0)
     scaled = gram * scale
     scaled *= scale[:, None]
     _, pivots, rank, _ = linalg.lapack.dpstrf(scaled.T, tol=1e-10, overwrite_a=True)

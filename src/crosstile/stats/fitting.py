@@ -13,6 +13,7 @@ import numpy as np
 from crosstile.arrays import Array, ratio
 from crosstile.progress import progress
 from crosstile.stats.design import Design, margin
+from crosstile.stats.rank import design_rank
 
 Axes = tuple[int, ...]
 Chain = list[tuple[Axes, Axes]]
@@ -128,7 +129,7 @@ def rank_of(live: Array, terms: Sequence[Axes]) -> int:
     """How many parameters of the model the `live` cells can tell apart."""
     sizes = [np.count_nonzero(margin(live, (axis,))) for axis in range(live.ndim)]
     if math.prod(sizes) != np.count_nonzero(live):
-        return len(Design(live, terms).basis)
+        return design_rank(live, terms)
     # Empty levels aside, the table is complete, so the parameters can be counted.
     return sum(math.prod(int(sizes[axis]) - 1 for axis in effect) for effect in implied(terms))
 

@@ -43,13 +43,19 @@ class _Shares:
         self.cost = 1 - (np.eye(counts.shape[-1]) if weights is None else weights)
         by_row, by_column = self.columns @ self.cost.T, self.rows @ self.cost
         self.margins = by_row[..., :, None] + by_column[..., None, :]
-        self.observed, self.chance = (self.cells * self.cost).sum((-2, -1)), (self.rows * by_row).sum(-1)
+        self.observed, self.chance = _weighted_sum(self.cells, self.cost), (self.rows * by_row).sum(-1)
 
     def se(self, cells: Array, one_less_kappa: Array) -> Array:
-        influence = self.cost - self.margins * one_less_kappa[..., None, None]
-        influence -= (cells * influence).sum((-2, -1), keepdims=True)
-        influence[np.abs(influence) < _ROUNDING] = 0
-        return np.sqrt(ratio((cells * influence**2).sum((-2, -1)), self.cases * self.chance**2))
+        influence = self.margins * -one_less_kappa[..., None, None]
+        influence += self.cost
+        influence -= _weighted_sum(cells, influence)[..., None, None]
+        influence *= influence
+        influence[influence < _ROUNDING**2] = 0
+        return np.sqrt(ratio(_weighted_sum(cells, influence), self.cases * self.chance**2))
+
+
+def _weighted_sum(cells: Array, values: Array) -> Array:
+    return np.asarray(np.einsum("...ij,...ij->...", cells, values))  # With no array of the products.
 
 
 def kappa_of(counts: ArrayLike, weights: Array | None = None) -> tuple[Array, Array]:

@@ -33,6 +33,8 @@ class Variable:
         """The levels as displays show them. No two look the same."""
         texts = [label(level) for level in self.levels]
         looks = Counter(map(_appearance, texts))
+        if len(looks) == len(texts):
+            return tuple(texts)
         labels: dict[str, str] = {}
         for level, text in zip(self.levels, texts, strict=True):
             if looks[_appearance(text)] > 1:
@@ -78,15 +80,14 @@ class Variable:
     @cached_property
     def lookalike_note(self) -> str:
         """Levels that differ only by case, spaces or encoding, and the call that merges them; or empty."""
-        spellings = defaultdict(list)
-        for level in self.levels:
-            if isinstance(level, str):
-                spellings[unicodedata.normalize("NFKC", _appearance(level)).casefold()].append(
-                    str.__str__(level)
-                )
-        groups = [group for group in spellings.values() if len(group) > 1][:_LOOKALIKES_SHOWN]
-        if not groups:
+        texts = [str.__str__(level) for level in self.levels if isinstance(level, str)]
+        keys = [unicodedata.normalize("NFKC", _appearance(text)).casefold() for text in texts]
+        if len(set(keys)) == len(keys):
             return ""
+        spellings = defaultdict(list)
+        for key, text in zip(keys, texts, strict=True):
+            spellings[key].append(text)
+        groups = [group for group in spellings.values() if len(group) > 1][:_LOOKALIKES_SHOWN]
         merged = {self.name: {group[0].strip(): group for group in groups}}
         return (
             f"Some levels of {self.name!r} differ only by case, spaces or encoding, such as "
