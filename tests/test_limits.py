@@ -61,6 +61,7 @@ ATTEMPTS = [
         "ct.discriminant({'x': range(3 * n + 3), 'y': texts(n + 1) * 3}, 'y')",
         "another target",
     ),
+    ("DESIGN_CELLS", "ct.regression(*dummies(n // 1000 + 1, 1000))", "fit on a sample"),
     ("SPLITS", "ct.evaluate(LinearRegression(), *line(n + 1), cv='leave-one-out')", "k-fold"),
     (
         "PREDICTIONS",
@@ -73,6 +74,8 @@ _PROGRAM = """
 import json, resource, sys
 import numpy as np, pandas as pd, crosstile as ct
 from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from crosstile import limits
 sys.path.append(sys.argv[1])
 from tests.widgets.page import shown_text
@@ -85,6 +88,10 @@ def texts(count):
 
 def line(rows):
     return pd.DataFrame({"x": np.arange(rows) / 3}), np.arange(rows) / 7
+
+def dummies(rows, levels):
+    X, y = pd.DataFrame({"x": np.arange(rows) % levels}), np.arange(rows) / 7
+    return make_pipeline(OneHotEncoder(), LinearRegression()).fit(X, y), X, y
 
 room = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize() + 10**9
 resource.setrlimit(resource.RLIMIT_DATA, (room, room))
