@@ -68,4 +68,10 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+// anywidget loads this module anew for each widget, and a page never unloads one. If all explorers run
+// the first copy, the others are never compiled. Python fills in the checksum, to keep versions apart.
+const copies = /** @type {Record<symbol, {render: typeof render}>} */ (/** @type {unknown} */ (globalThis));
+const key = Symbol.for("crosstile CHECKSUM");
+copies[key] ??= { render };
+
+export default copies[key];

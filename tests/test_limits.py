@@ -91,7 +91,7 @@ def line(rows):
 
 def dummies(rows, levels):
     X, y = pd.DataFrame({"x": np.arange(rows) % levels}), np.arange(rows) / 7
-    return make_pipeline(OneHotEncoder(), LinearRegression()).fit(X, y), X, y
+    return make_pipeline(OneHotEncoder(), LinearRegression()).fit(X[:levels], y[:levels]), X, y
 
 room = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize() + 10**9
 resource.setrlimit(resource.RLIMIT_DATA, (room, room))

@@ -3,6 +3,7 @@
 Each case runs in a forked process, so that its peak memory is its own and a hang ends only that case.
 """
 
+import ctypes
 import multiprocessing
 import tempfile
 from pathlib import Path
@@ -65,6 +66,7 @@ def _rows(source, inputs):
 
 
 def rows_of(source, inputs):
+    ctypes.CDLL(None).malloc_trim(0)  # Or the child would reuse freed memory, and its peak would miss that.
     forking = multiprocessing.get_context("fork")
     receiver, sender = forking.Pipe(duplex=False)
     child = forking.Process(target=lambda: sender.send(_rows(source, inputs)))

@@ -10,11 +10,14 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
+from zlib import crc32
 
 import anywidget
+import numpy as np
 import traitlets
 from IPython.display import display, publish_display_data, update_display
 
+from crosstile import limits
 from crosstile.drawing import theme
 from crosstile.drawing.marks import Link
 from crosstile.phrasing import require_choice
@@ -29,6 +32,7 @@ from crosstile.widgets.panels import Page, link_to_json, reason_panel
 from crosstile.widgets.selection import cell_labels, checked_selection, toggled
 
 _STATIC = files("crosstile") / "static"
+_BUNDLE = (_STATIC / "explorer.js").read_text("utf-8")
 _FIRST_WIDTH = 900
 _HANDOUT_WIDTH = 1090
 _SECONDS_BETWEEN_NEWS = 0.5
@@ -62,7 +66,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
     While an answer is slow to come, `_busy` is [turn, news], and the page sends the turn back to hear more.
     """
 
-    _esm = (_STATIC / "explorer.js").read_text("utf-8")
+    _esm = _BUNDLE.replace("CHECKSUM", str(crc32(_BUNDLE.encode())))
     _css = (
         (_STATIC / "explorer.css").read_text("utf-8")
         + style_sheet()
@@ -245,9 +249,10 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         try:
             if not job.ends_within(_SECONDS_BETWEEN_NEWS):
                 self._busy = [next(self._turns), job.news]
-                return
+                return None
         except KeyboardInterrupt:
-            return self._give_up()
+            self._give_up()
+            return
         self._drop_moves()
         self._commit(*job.outcome())
 
@@ -309,7 +314,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
             "answered": 0,
             "controls": [control.to_json() for control in controls if control.kind != "action"],
             "panels": [panel.live(links) for panel in page.panels],
-            "links": [link_to_json(link, with_values=not state.hidden) for link in links],
+            "links": [link_to_json(link, not state.hidden and _drawable(link)) for link in links],
             "context": dict(page.context),
             "selection": [cell_labels(self._selectable, cell) for cell in state.selection],
             "presenting": state.presenting,
@@ -325,6 +330,11 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
     def _refresh_still(self) -> None:
         if self._displayed:
             update_display(self._still(), raw=True, display_id=self._still_id)
+
+
+def _drawable(link: Link) -> bool:
+    """A link with more cells is that of a shortened table, which shows its own numbers."""
+    return all(np.size(values) <= limits.PLOT_CELLS for values in link.values.values())
 
 
 def _as_python(value: Any) -> Any:
