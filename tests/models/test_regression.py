@@ -110,6 +110,20 @@ def test_frequencies_stand_for_repeated_rows():
     assert_allclose(weighted.coefficients[FIGURES], repeated.coefficients[FIGURES], 1e-6)
 
 
+def test_a_fit_that_stopped_early_says_how_far_short():
+    random = np.random.default_rng(0)
+    data = pd.get_dummies(pd.Series(random.integers(0, 30, 100_000)), prefix="g", drop_first=True)
+    outcome = random.random(len(data)) < 0.4
+    result = ct.regression(LogisticRegression(C=np.inf, tol=3e-4).fit(data, outcome), data, outcome)
+    assert "stopped early" in repr(result)
+
+
+def test_a_formula_on_a_dict_of_lists_predicts():
+    assert ols("y ~ x", {"x": [1, 2, 3, 4], "y": [1, 3, 2, 4]}).predict({"x": [2.5]})["estimate"][
+        0
+    ] == pytest.approx(2.5)
+
+
 def test_robust_errors_are_the_models_own():
     model = smf.ols(FORMULA, PROSTATE).fit(cov_type="HC3")
     assert_allclose(ct.regression(model).coefficients[["low", "high"]], model.conf_int())

@@ -65,7 +65,7 @@ def along(fit: LinearFit, uncertainty: Uncertainty, column: str, at: Mapping[str
         phrasing.require_choice("column of the model", name, fit.columns)
     if column in at:
         raise ValueError(f"{column!r} is the column that moves, so at= cannot hold it still.")
-    held = {name: _held(fit, name, at) for name in fit.columns if name != column}
+    held = {name: _held(fit, name, at, ~uncertainty.separated) for name in fit.columns if name != column}
     curve = _grid(fit, column)
     design = design_of(fit, _rows(fit, curve, held))
     words = (
@@ -115,10 +115,12 @@ def _rows(fit: LinearFit, curve: Curve, held: Mapping[str, Any]) -> pd.DataFrame
     return rows
 
 
-def _held(fit: LinearFit, name: str, at: Mapping[str, Any]) -> Any:
+def _held(fit: LinearFit, name: str, at: Mapping[str, Any], overlapping: Array) -> Any:
+    # At a separated level the curve would lie flat on 0 or 1.
+    weights = fit.frequencies * (overlapping if overlapping.any() else 1)
     if name in fit.levels:
         codes, variable = fit.levels[name]
-        commonest = np.bincount(codes[codes >= 0], fit.frequencies[codes >= 0]).argmax()
+        commonest = np.bincount(codes[codes >= 0], weights[codes >= 0]).argmax()
         rows = np.flatnonzero(codes == (variable.index(at[name]) if name in at else commonest))
         if not len(rows):
             raise ValueError(f"No case has {name} = {at[name]}, so the model cannot predict there.")
@@ -128,4 +130,4 @@ def _held(fit: LinearFit, name: str, at: Mapping[str, Any]) -> Any:
             raise ValueError(f"{name!r} holds numbers, so at= needs a number for it, not {at[name]!r}.")
         return float(at[name])
     values = fit.data[name].to_numpy(float, na_value=np.nan)
-    return float(np.average(values[~np.isnan(values)], weights=fit.frequencies[~np.isnan(values)]))
+    return float(np.average(values[~np.isnan(values)], weights=weights[~np.isnan(values)]))

@@ -72,7 +72,7 @@ class Formula:
 
     def __call__(self, rows: pd.DataFrame) -> Array:
         with models_extra():
-            import patsy
+            import patsy  # type: ignore[import-untyped]
             from statsmodels.genmod.generalized_linear_model import GLM
 
         if self.spec is None:

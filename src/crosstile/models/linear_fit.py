@@ -114,7 +114,8 @@ class LinearFit:
         if not self.logistic:
             return np.asarray(self.actual - self.linear)
         # Unlike y − p, this keeps its digits where p is nearly one.
-        return self.actual * self.response(-self.linear) - (1 - self.actual) * self.response(self.linear)
+        y, linear = self.actual, self.linear
+        return np.asarray(y * self.response(-linear) - (1 - y) * self.response(linear))
 
     @cached_property
     def variances(self) -> Array:

@@ -48,7 +48,7 @@ def read_sklearn(model: Any, X: Any, y: Any, weights: Any) -> LinearFit:
     if not frequencies[kept].any():
         raise ValueError("No row is complete and has a weight above zero.")
     others = as_rows(X).rename(columns=str)
-    data = pd.concat([rows, others.loc[:, ~others.columns.isin(rows.columns)]], axis=1)[kept]
+    data = pd.concat([rows, others.loc[:, ~others.columns.isin(rows.columns)]], axis=1)[kept].infer_objects()
     encoder, intercepts = _Encoder(fitted), int(learner.fit_intercept)
     design = encoder(rows[kept])
     if not np.isfinite(design).all():

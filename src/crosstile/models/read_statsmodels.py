@@ -121,7 +121,7 @@ def _linear_part(model: Any, design: Array) -> tuple[pd.DataFrame, Formula | Non
             INTERCEPT if flat else Term(name, (name,)) for name, flat in zip(names, constant, strict=True)
         ]
         return pd.DataFrame(design, model.data.row_labels, names), None, terms
-    given = as_rows(model.data.frame).rename(columns=str)
+    given = as_rows(model.data.frame).rename(columns=str).infer_objects()
     dropped = list(getattr(model.data, "missing_row_idx", ()))
     if len(given) != len(design) + len(dropped):
         raise ValueError("The model's frame has gained or lost rows since it was fitted. Fit it again.")

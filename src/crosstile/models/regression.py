@@ -122,7 +122,7 @@ class Regression(Result):
 
     def predict(self, data: Any) -> pd.DataFrame:
         """For each row, the prediction and its intervals: for the mean, and if linear, for one new case."""
-        fit, rows = self.fit, as_rows(data).rename(columns=str)
+        fit, rows = self.fit, as_rows(data).rename(columns=str).infer_objects()
         if fit.offset.any():
             raise ValueError("This model has an offset, which new rows lack. Use the model's own predict.")
         if isinstance(data, np.ndarray) and rows.shape[1] == len(fit.columns):
@@ -182,9 +182,14 @@ class Regression(Result):
     @property
     def notes(self) -> tuple[str, ...]:
         """What every view of the result has to say."""
-        reason, missing = self.uncertainty.reason, self.fit.missing
+        reason, shortfall, missing = self.uncertainty.reason, self.uncertainty.shortfall, self.fit.missing
         remarks = (
             f"There are no standard errors or intervals, as {reason}." * bool(reason),
+            (
+                f"The fit stopped early, with coefficients up to {shortfall:.1f} standard errors from their "
+                "best values. Fit it with a smaller tol."
+            )
+            * (shortfall >= 0.1),
             f"Left out for missing values: {phrasing.counted(missing, 'row')}." * bool(missing),
         )
         return tuple(filter(None, remarks))

@@ -60,12 +60,12 @@ def separation_of(fit: LinearFit, classes: Variable, separated: Array, terms: tu
         for key in pure.index[pure]:
             if min(codes := np.atleast_1d(key)) >= 0:
                 words = (level_name(v.name, v.labels[i]) for (_, v), i in zip(parts, codes, strict=True))
-                add(" with ".join(words), groups.indices[key])
+                add(" with ".join(words), np.asarray(groups.indices[key]))
     for name in fit.columns:
         if name not in fit.levels:
-            for words, rows in _sides(fit.data[name].to_numpy(float, na_value=np.nan), fit.actual, live):
+            for side, rows in _sides(fit.data[name].to_numpy(float, na_value=np.nan), fit.actual, live):
                 if separated[rows].all():
-                    add(f"{name} {words}", rows)
+                    add(f"{name} {side}", rows)
     return Separated(
         "complete" if separated[live].all() else "quasi-complete",
         float(fit.weights[separated].sum()),

@@ -30,6 +30,8 @@ class Uncertainty:
     """What the rows that are not separated determine."""
     errors: Errors | None
     reason: str
+    shortfall: float = 0
+    """How far the fitting stopped from the best coefficients, in standard errors."""
 
     @classmethod
     def of(cls, fit: LinearFit) -> Self:
@@ -37,7 +39,7 @@ class Uncertainty:
         separated = np.zeros(len(fit.actual), bool)
         if fit.logistic:
             firm = Span.of(fit.design, fit.weights * fit.variances)
-            if not _overlaps(fit, firm, whole):
+            if not _overlaps(fit, firm):
                 live = fit.weights > 0
                 separated[live] = separated_rows(_unpenalised(fit)[live], fit.actual[live])
             if separated.any():
@@ -48,13 +50,14 @@ class Uncertainty:
         if not fit.logistic and df <= 0 and not fit.smooths:
             return cls(separated, whole, firm, None, "there are no more cases than coefficients")
         scale = 1.0 if fit.logistic else float(fit.weights @ fit.residuals**2 / max(df, 1e-9))
-        if not fit.smooths and not _is_best(fit, firm, separated, scale):
+        shortfall = 0 if fit.smooths else _shortfall(fit, firm, separated, scale)
+        if shortfall > 1:
             return cls(separated, whole, firm, None, _NOT_THE_BEST_FIT)
         errors = fit.errors or Errors(np.empty(0), scale, np.inf if fit.logistic else df)
         if fit.errors is None or (separated.any() and not errors.kind and not fit.smooths):
             # Where some coefficients run away, the model's own inverse has lost the digits of the rest.
             errors = errors._replace(covariance=errors.scale * firm.root @ firm.root.T)
-        return cls(separated, whole, firm, errors, "")
+        return cls(separated, whole, firm, errors, "", shortfall)
 
     def se(self, combinations: Array) -> Array:
         """The standard error of each row's combination of the coefficients, or NaN where there is none."""
@@ -82,13 +85,13 @@ class Uncertainty:
         return np.where(self.separated, np.nan, spread * fit.precisions * fit.variances)
 
 
-def _overlaps(fit: LinearFit, weighted: Span, whole: Span) -> bool:
+def _overlaps(fit: LinearFit, weighted: Span) -> bool:
     """A quick proof that nothing is separated.
 
     If Newton's next step moves no log odds by as much as one, then the residuals after it keep their signs
     and are orthogonal to every column. No direction can then move rows only towards their outcomes.
     """
-    if weighted.rank < whole.rank or fit.variances.min() < 1e-8:
+    if weighted.rank < len(fit.terms) or fit.variances.min() < 1e-8:
         return False
     step = weighted.root @ (weighted.root.T @ (fit.design.T @ (fit.weights * fit.residuals)))
     return bool(np.abs(fit.design @ step).max() < 0.5)
@@ -101,11 +104,15 @@ def _unpenalised(fit: LinearFit) -> Array:
     return np.column_stack([fit.design[:, : fit.smooths.start], fit.data[list(fit.smooths.edf)]])
 
 
-def _is_best(fit: LinearFit, firm: Span, separated: Array, scale: float) -> bool:
-    """Whether the best fit to these rows is within a small part of a standard error of the one given."""
-    slopes = firm.root.T @ (fit.design.T @ (fit.weights * fit.residuals * ~separated))
+def _shortfall(fit: LinearFit, firm: Span, separated: Array, scale: float) -> float:
+    """How many standard errors the coefficients lie from their best; infinite if fitted on other rows."""
+    gradient = fit.design.T @ (fit.weights * fit.residuals * ~separated)
+    slopes = firm.root.T @ gradient
     if not fit.logistic:
         rounding = 1e-12 * (fit.weights @ fit.actual**2)
-        return bool(slopes @ slopes <= 1e-4 * scale + rounding)
-    # scikit-learn stops on the mean slope, so its shortfall grows with the cases.
-    return bool(slopes @ slopes <= min(0.01 + ratio(fit.weights.sum(), 100_000), 0.25))
+        return 0 if slopes @ slopes <= 1e-4 * scale + rounding else np.inf
+    # scikit-learn stops when the mean gradient is 1e-4, which with many cases can be well short of the best.
+    if slopes @ slopes > 0.01 and np.abs(gradient).max() > 5e-4 * fit.weights.sum():
+        return np.inf
+    steps = ratio(np.abs(firm.root @ slopes), np.linalg.norm(firm.root, axis=1), otherwise=0)
+    return float(steps[firm.determines(np.eye(len(steps)))].max(initial=0))

@@ -69,8 +69,8 @@ def _panel(
             marks.append(paths(np.r_[across, across[::-1]], np.r_[top, bottom[::-1]], paint, closed=True))
     if curve.labels:
         at = at + np.random.default_rng(0).uniform(-0.25, 0.25, len(at))
-    many = len(at) > 400
-    dots = Paint(MUTED, opacity=0.3 if many else 0.65)
+    many = len(at) > 150
+    dots = Paint(MUTED, opacity=0.4 if many else 0.65)
     marks.append(points(axes.x(at[known]), axes.y(heights[known]), dots, 1.7 if many else 2.4, name=ROWS))
     if curve.labels:
         marks.append(segments(axes.x(steps - 0.3), axes.y(line), axes.x(steps + 0.3), axes.y(line), _LINE))

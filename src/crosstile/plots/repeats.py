@@ -20,10 +20,11 @@ def plot_repeats(result: RepeatError, *, title: str = "", width: float = 760, he
     means, pairs, sizes = result.means.to_numpy(), result.pairs(), result.sizes
     guesses = result.predicted[np.unique(result.codes, return_index=True)[1]]
     rows, ids = drawn_rows(result.predicted, result.actual), drawn_rows(guesses, means)
+    first, second = pairs.to_numpy().T
     views = [
         ("Whole error", "Predicted", "Measured", result.predicted[rows], result.actual[rows]),
         ("Explainable error", "Predicted", "Mean of the repeats", guesses[ids], means[ids]),
-        ("Pairs of repeats", "One repeat", "Another", pairs["first"], pairs["second"]),
+        ("Pairs of repeats", "One repeat", "Another", first, second),
     ]
     panels = []
     for (heading, x_title, y_title, x, y), error in zip(views, rmse, strict=True):

@@ -101,7 +101,7 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
     if not reason:
         fourth = panel(leverage, scaled, ("Leverage", kind.capitalize()), influential, smooth=False)
         if not fit.logistic:
-            _cooks_contours(fourth, fit.frequencies @ leverage)
+            _cooks_contours(fourth, float(fit.frequencies @ leverage))
         panels.append(fourth.panel("Residuals against leverage"))
     undefined = len(scaled) - count
     remarks = [

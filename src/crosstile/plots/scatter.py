@@ -8,7 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from crosstile.drawing import theme
+from crosstile.drawing.marks import SMALL_TEXT
 from crosstile.drawing.scales import Linear
+from crosstile.drawing.text import shorten
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
 
@@ -55,8 +57,10 @@ class Scatter:
                 continue
             taken.append((left, bottom))
             side = {"align": "right", "dx": -6} if left > self.width / 2 else {"align": "left", "dx": 6}
-            chart = self._chart([across], [up], text=[text])
-            self.layers.append(chart.mark_text(limit=80, **side).encode(text="text:N"))
+            chart = self._chart([across], [up], text=[shorten(text, 80, SMALL_TEXT)])
+            self.layers.append(
+                chart.mark_text(dy=8 if bottom > self.height / 2 else -8, **side).encode(text="text:N")
+            )
 
     def panel(self, title: str = "") -> Any:
         return charts.panel(self.layers, self.width, self.height, title).properties(

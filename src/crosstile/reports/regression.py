@@ -1,6 +1,7 @@
 """The reports of a regression, of its separation, and of the ridge fit beside it."""
 
 from math import isinf, isnan
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def _coefficient_grid(result: Regression) -> Grid:
         reason or f"{_figure(low)} to {_figure(high)}"
         for low, high, reason in frame[["low", "high", "reason"]].values
     ]
-    columns = {
+    columns: dict[str, Any] = {
         "estimate": ("Estimate", _figure),
         "se": ("SE", _figure),
         "interval": (f"{100 * result.confidence:g}% interval", str),
@@ -92,7 +93,7 @@ def _summary(result: Regression) -> Grid:
 def _separation_blocks(found: Separated) -> list[Block]:
     cases = f"{'all' if found.kind == 'complete' else ''} {phrasing.counted(found.cases, 'case')}".strip()
     causes = f", because of {phrasing.listing(found.levels, most=6)}" * bool(found.levels)
-    columns = {"cases": ("Cases", phrasing.count), "outcome": ("Outcome of them all", str)}
+    columns: dict[str, Any] = {"cases": ("Cases", phrasing.count), "outcome": ("Outcome of them all", str)}
     return [
         Text(f"There is {found.kind} separation: {cases} can be predicted perfectly{causes}."),
         *[Grid.of(found.causes.rename_axis("Cause"), columns)] * bool(found.levels),

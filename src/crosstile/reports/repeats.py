@@ -1,7 +1,7 @@
 """The report of the error in repeated measurements."""
 
 from crosstile import phrasing
-from crosstile.reports.blocks import Grid, Picture, Report, Text, facts, notes
+from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, facts, notes
 from crosstile.stats.repeats import RepeatError
 
 _PARTS = ["Whole error", "A model could explain", "No model could explain"]
@@ -29,7 +29,7 @@ def report_repeats(result: RepeatError) -> Report:
         "The means are of these same repeats, so some of the explainable part is noise too. On new "
         "measurements, expect no RMSE below the standard deviation among repeats."
     )
-    blocks = [
+    blocks: list[Block] = [
         Text(sentence if result.whole else "Every prediction is exact, so there is no error to split."),
         Grid.of(frame, columns),
         facts(figures),

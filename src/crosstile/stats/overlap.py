@@ -51,7 +51,7 @@ def _best_moves(moves: Array) -> Array:
     wrong = np.arange(len(moves))
     while len(wrong):
         taken[random.choice(wrong, min(batch, len(wrong)), replace=False)] = True
-        solution = linprog(  # type: ignore[call-overload]
+        solution = linprog(
             goal,
             A_ub=-moves[taken],
             b_ub=np.zeros(taken.sum()),
