@@ -249,7 +249,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         try:
             if not job.ends_within(_SECONDS_BETWEEN_NEWS):
                 self._busy = [next(self._turns), job.news]
-                return None
+                return
         except KeyboardInterrupt:
             self._give_up()
             return
