@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from crosstile import limits
 from crosstile.phrasing import counted, require_choice
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
@@ -146,6 +147,9 @@ class TableExplorer(Explorer[TableState]):
             f"What if: {counted(len(state.edits), 'count')} edited." * bool(state.edits),
             f"{', '.join(scope)}.",
             f"{state.shading} is not shown, so it colours nothing." * absent,
+            f"Counts can be typed over in up to {limits.EDITABLE_CELLS:,} cells. "
+            "Switch off a variable, or choose a stratum."
+            * (state.editing and table.size > limits.EDITABLE_CELLS),
         ]
         return Page(TablePanels(state, fit, shaded).page(remarks, width), context)
 
