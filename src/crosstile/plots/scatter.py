@@ -58,9 +58,7 @@ class Scatter:
             taken.append((left, bottom))
             side = {"align": "right", "dx": -6} if left > self.width / 2 else {"align": "left", "dx": 6}
             chart = self._chart([across], [up], text=[shorten(text, 80, SMALL_TEXT)])
-            self.layers.append(
-                chart.mark_text(dy=8 if bottom > self.height / 2 else -8, **side).encode(text="text:N")
-            )
+            self.layers.append(chart.mark_text(**side).encode(text="text:N"))
 
     def panel(self, title: str = "") -> Any:
         return charts.panel(self.layers, self.width, self.height, title).properties(
