@@ -1,5 +1,7 @@
 """One of each explorer, as source, with a slider of its that has room to move."""
 
+IMPORTS = "import crosstile as ct, statsmodels.formula.api as smf"
+
 _PIMA = "data=ct.datasets.pima(), positive='Yes'"
 _CREDIT = "ct.datasets.german_credit().assign(guess=lambda d: d.dur.gt(24).map({True: 'bad', False: 'good'}))"
 
@@ -13,4 +15,5 @@ EXPLORERS = {
     f"ct.roc('type', 'glu', {_PIMA}).explore(features=['age', 'bmi'])": "Threshold",
     f"ct.confusion('rating', 'guess', data={_CREDIT}, by='chk', positive='bad').explore()": "Stratum",
     "ct.discriminant(ct.datasets.pima(), 'type', ['glu', 'bmi']).explore()": "Prior",
+    "ct.regression(smf.ols('lpsa ~ lcavol', ct.datasets.prostate()).fit()).explore()": "Confidence",
 }

@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.explorers import EXPLORERS
+from tests.browser.explorers import EXPLORERS, IMPORTS
 from tests.browser.lab import (
     Notebook,
     jupyter_options,
@@ -21,7 +21,7 @@ from tests.browser.lab import (
 
 pytestmark = pytest.mark.browser
 
-CELLS = ["import crosstile as ct", *EXPLORERS]
+CELLS = [IMPORTS, *EXPLORERS]
 
 
 def assert_sliders_work(page):
@@ -67,9 +67,9 @@ def test_voila(lab, tmp_path):
 
 
 def test_marimo(lab, tmp_path):
-    cells = [f"@app.cell\ndef _(ct):\n    {source}\n    return\n" for source in EXPLORERS]
+    cells = [f"@app.cell\ndef _(ct, smf):\n    {source}\n    return\n" for source in EXPLORERS]
     imports = "import marimo\napp = marimo.App()\n"
-    imports += "@app.cell\ndef _():\n    import crosstile as ct\n    return (ct,)\n"
+    imports += f"@app.cell\ndef _():\n    {IMPORTS}\n    return ct, smf\n"
     (tmp_path / "app.py").write_text("\n".join([imports, *cells]))
     with server(tmp_path, "marimo", "run", "app.py", "--headless", "--host=127.0.0.1") as url:
         page = offline_page(lab.browser)
