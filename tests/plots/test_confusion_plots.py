@@ -48,3 +48,12 @@ def test_figures_light_their_cells_and_name_them():
         [{"rating": "bad", "predicted": "bad"}, {"rating": "good", "predicted": "good"}],
     ]
     assert "TP / (TP + FN)" in credit()._repr_html_()
+
+
+def test_a_slice_of_long_names_keeps_its_comparisons():
+    first, second = np.divmod(np.arange(1600), 40)
+    features = {"mean radius of the nuclei": first, "worst perimeter of the nuclei": second}
+    wrong = (first >= 20) & (second >= 20)
+    figure = ct.error_slices(np.zeros(1600, bool), wrong, features).plot(top=1)
+    assert words(figure).count("> 19") == 2
+    assert_readable(figure)

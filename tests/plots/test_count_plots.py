@@ -100,3 +100,8 @@ def test_lollipops_have_a_panel_per_combination():
     assert text.count("size =") == 4 and "mean 8, variance 40" in text
     with pytest.raises(ValueError, match="Give prob"):
         ct.family_plot("nbinom", size=2)
+
+
+def test_families_with_different_bins_share_a_figure():
+    assert_readable(ct.compare_families(FEDERALIST, size=12).plot())
+    assert_readable(ct.compare_families([0] * 20).plot())

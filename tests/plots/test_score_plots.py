@@ -87,3 +87,9 @@ def test_box_plot():
         ct.box_plot(frame, "g")
     with pytest.raises(ValueError, match="at most 100"):
         ct.box_plot(frame, "y", by="x")
+
+
+def test_a_box_plot_draws_neither_its_weights_nor_too_many_panels():
+    assert repr(ct.box_plot({"x": [1, 2, 3], "n": [2, 1, 1]}, weights="n")) == "<Figure: Box plot of x>"
+    with pytest.raises(ValueError, match="at most 100 panels"):
+        ct.box_plot({f"x{i}": [1, 2] for i in range(101)})

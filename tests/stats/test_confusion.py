@@ -205,3 +205,20 @@ SCORES = np.linspace(0, 1, 200)
 def test_bad_input_names_its_cause(actual, predicted, options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         ct.confusion(actual, predicted, **options)
+
+
+def test_a_nested_list_has_a_row_per_case():
+    actual, rows = [0, 1] * 50, [["a", 1], ["b", 2]] * 50
+    for by in (rows, [list(column) for column in zip(*rows, strict=True)]):
+        features = read_predictions(actual, actual, by=by).by
+        assert [feature.variable.levels for feature in features] == [("a", "b"), (1, 2)]
+    assert ct.confusion(actual, [[label] for label in actual]).metrics.accuracy == 1
+    for arguments, by, cause in [
+        ((actual, actual), rows[1:], "'Stratum 1' has 99 and 'Stratum 2' has 99. Give"),
+        ((actual, actual), np.zeros((99, 50)), "'Actual' has 100 and 'Stratum 1' has 99. Give"),
+        ((actual, actual), [*rows[1:], ["c"]], "differ in length"),
+        ((actual, [[0.2, 0.8]] * 100), None, "looks like scores"),
+        ((np.eye(2)[actual], actual), None, "one-hot"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            ct.confusion(*arguments, by=by)

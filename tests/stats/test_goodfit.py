@@ -253,3 +253,30 @@ def test_small_samples_are_compared_by_permutation():
     assert "cannot be tested" in repr(ct.compare_samples([1, 1], [1]))
     with pytest.raises(ValueError, match="two or more"):
         ct.compare_samples([1, 2])
+
+
+def test_counts_per_id_or_year_are_not_taken_for_frequencies():
+    random = np.random.default_rng(0)
+    visits = pd.DataFrame({"user": random.integers(0, 80, 300)})
+    yearly = pd.Series(random.poisson(3, 50), pd.Index(range(1950, 2000), name="year"), name="count")
+    for series in (visits.user.value_counts(), visits.groupby("user").size(), yearly):
+        with pytest.raises(ValueError, match="could hold counts, or the frequencies"):
+            ct.goodfit(series)
+    counts = pd.Series(random.negative_binomial(2, 0.1, 500))
+    fit = ct.goodfit(counts.value_counts())
+    assert fit.mean == approx(counts.mean())
+    assert "read as the frequencies" in repr(fit)
+    assert ct.goodfit(counts.astype("category").value_counts()).mean == approx(counts.mean())
+
+
+def test_strata_and_weights_in_another_order_are_refused():
+    for beside in ({"by": KICKS.corps[::-1]}, {"weights": KICKS.deaths[::-1]}):
+        with pytest.raises(ValueError, match="indexes of the counts and"):
+            ct.goodfit(KICKS.deaths, **beside)
+    with pytest.raises(TypeError, match="by= is the name of a column"):
+        ct.goodfit("deaths", data=KICKS, by=KICKS.corps)
+
+
+def test_too_many_distinct_counts_get_advice_that_applies():
+    with pytest.raises(ValueError, match=r"100,000 distinct values.*larger units"):
+        ct.goodfit(np.arange(100_001))

@@ -187,3 +187,9 @@ def test_results_pickle_and_do_not_follow_later_edits():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_report_owns_up_to_ties_and_to_an_interval_without_width():
+    apart, tied = (" ".join(repr(ct.roc([0, 0, 1, 1], s)).split()) for s in ([1, 2, 3, 4], [1, 2, 2, 3]))
+    assert "no width" in apart and "no width" not in tied
+    assert "a tie counts as half" in tied and "a tie counts as half" not in apart

@@ -168,3 +168,14 @@ def test_the_slider_goes_by_rank_where_scores_crowd_together():
         called.append(w.confusion.metrics.detection_prevalence)
     assert called[0] == 1 and np.diff(called).min() > -0.15 and np.diff(called).max() < 0
     assert "scores beyond them" in shown_text(w)
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_another_rate_is_searched_to_the_same_depth(depth):
+    features = {"a": [0, 1] * 200, "b": [0, 0, 1, 1] * 100}
+    actual = [0] * 200 + [1] * 200
+    options = {"features": features, "depth": depth}
+    predicted = [1] * 400  # No false negatives, so the first ranking is empty.
+    w = ct.error_slices(actual, predicted, rate="fnr", **options).explore(rate="fpr")
+    assert w.slices.depth == depth
+    assert w.slices.tested == ct.error_slices(actual, predicted, rate="fpr", **options).tested

@@ -4,28 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from crosstile import limits, phrasing
+from crosstile.arrays import Array
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import SMALL_TEXT
-from crosstile.drawing.scene import Scene, paragraph, stack
-from crosstile.drawing.theme import MUTED
+from crosstile.drawing.scene import Scene
+from crosstile.plots.cases import small_print
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.distributions import MOST_POINTS, boxes, boxes_height, thinning_note
 from crosstile.plots.facets import facets
+from crosstile.stats.measurements import Features, Measurements
 from crosstile.stats.samples import Grouped
-from crosstile.tables.encoding import Encoded, encode
-from crosstile.tables.frames import Frame, is_numeric
-from crosstile.tables.table import Table
-from crosstile.tables.variable import Variable
-from crosstile.tables.weights import read_weights
+from crosstile.tables.frames import Frame
+from crosstile.tables.weights import read_weights, weights_name
 
 
 def box_plot(
     data: Any,
-    value: str | Sequence[str] | None = None,
+    value: Features = None,
     by: str | None = None,
     *,
     weights: Any = None,
@@ -47,21 +43,14 @@ def box_plot(
     >>> ct.box_plot(ct.datasets.pima(), "glu", by="type")
     <Figure: Box plot of glu by type>
     """
-    if isinstance(data, Table):
-        raise TypeError("box_plot needs a frame with a row per case. Use table.to_cases() for one.")
-    frame = Frame(data)
-    names = _value_names(frame, value, [by, weights])
-    everyone = Encoded(np.zeros(len(frame), np.int8), Variable("", ("All",)))
-    codes, groups = everyone if by is None else encode(frame[by], str(by))
+    cases = Measurements.read(data, value, by, besides=weights_name(weights))
+    names, groups = cases.names, cases.classes
     if len(groups) > limits.PANELS:
         raise ValueError(
             f"{by!r} has {len(groups):,} groups, and a box plot has at most {limits.PANELS}. "
             "Merge groups first, or cut a number into bins, as with pandas.qcut."
         )
-    frequencies = read_weights(frame, weights)
-    panels = [Grouped.of(name, frame.numbers(name), codes, groups, frequencies) for name in names]
-    if not any(sample.total for panel in panels for sample in panel.samples):
-        raise ValueError("There is nothing to draw: no row has both a value and a group.")
+    panels = feature_panels(cases, read_weights(Frame(data), weights))
     several = len(panels) > 1
     size = plot_size(width, boxes_height(panels[0]) * (0.7 if several else 1) if height is None else height)
     most = MOST_POINTS // min(len(panels), 3)
@@ -70,25 +59,25 @@ def box_plot(
         return boxes(replace(panels[position], name=""), replace(area, height=size.height), most=most).scene()
 
     plot = facets(names, draw, size.width, narrowest=170) if several else boxes(panels[0], size).scene()
-    lost = [
-        f"{phrasing.counted(panel.missing, 'case')} for {panel.name}" for panel in panels if panel.missing
-    ]
-    remarks = [
-        f"Left out as missing or infinite: {phrasing.listing(lost)}." if lost else "",
-        max(thinning_note(panel, most) for panel in panels),
-    ]
-    below = stack([paragraph(remark, size.width, MUTED, SMALL_TEXT) for remark in remarks], gap=2)
+    remarks = [left_out_note(panels), max(thinning_note(panel, most) for panel in panels)]
+    below = small_print(remarks, size.width)
     description = f"Box plot of {phrasing.listing(names)}" + ("" if by is None else f" by {by}")
     return Figure(finished(plot, title, below), description)
 
 
-def _value_names(frame: Frame, value: str | Sequence[str] | None, others: Sequence[Any]) -> list[str]:
-    if value is None:
-        taken = [other for other in others if isinstance(other, str)]
-        value = [name for name in frame.names if name not in taken and is_numeric(frame[name])]
-    names = [str(value)] if isinstance(value, str | int) else list(map(str, value))
-    if not names:
+def feature_panels(cases: Measurements, weights: Array | None = None) -> list[Grouped]:
+    """Each column by class, from every row that has its value and a class."""
+    if len(cases.names) > limits.PANELS:
         raise ValueError(
-            f"There is no numeric column to draw among {phrasing.listing(map(repr, frame.names))}."
+            f"There are {len(cases.names):,} numeric columns, and a figure has at most {limits.PANELS} "
+            "panels. Name the columns to draw."
         )
-    return names
+    panels = [cases.grouped(column, weights) for column in range(len(cases.names))]
+    if not any(sample.total for panel in panels for sample in panel.samples):
+        raise ValueError("There is nothing to draw: no row has both a value and a class.")
+    return panels
+
+
+def left_out_note(panels: Sequence[Grouped]) -> str:
+    lost = [f"{phrasing.counted(p.missing, 'case')} for {p.name}" for p in panels if p.missing]
+    return f"Left out as missing or infinite: {phrasing.listing(lost, most=8)}." if lost else ""

@@ -23,9 +23,7 @@ def families_plot(
 ) -> Figure:
     """A rootogram for each family, on one scale, from the lowest AIC up."""
     fits, room = list(result.fits.values()), plot_size(width, 200).width
-    display, panels = rootogram_display(style, confidence), [Shaded(fit) for fit in fits]
-    for panel in panels:
-        panel._peers = panels
+    display, panels = rootogram_display(style, confidence), Shaded.on_one_scale([Shaded(fit) for fit in fits])
 
     def draw(position: int, size: Size) -> Scene:
         return display.layout(panels[position], size)

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from crosstile import limits, phrasing
+from crosstile import phrasing
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.scene import Scene
-from crosstile.plots.box_plot import box_plot
+from crosstile.plots.box_plot import box_plot, feature_panels, left_out_note
 from crosstile.plots.cases import small_print
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.distributions import densities, group_legend, histograms
@@ -44,18 +44,11 @@ def features_plot(
     <Figure: Distributions of glu and bmi by type>
     """
     phrasing.require_choice("kind", kind, ["density", "histogram", "box"])
-    cases = Measurements.read(data, features, by)
-    if len(cases.names) > limits.PANELS:
-        raise ValueError(
-            f"There are {len(cases.names):,} numeric columns, and a figure has at most {limits.PANELS} "
-            "panels. Name some with features=."
-        )
     if kind == "box":
-        return box_plot(data, cases.names, by, title=title, width=width, height=height)
+        return box_plot(data, features, by, title=title, width=width, height=height)
     size = plot_size(width, 110 if height is None else height)
-    panels = [cases.grouped(column) for column in range(len(cases.names))]
-    if all(panel.missing == len(cases) for panel in panels):
-        raise ValueError("There is nothing to draw: no row has both a value and a class.")
+    cases = Measurements.read(data, features, by)
+    panels = feature_panels(cases)
 
     def draw(position: int, area: Size) -> Scene:
         area = replace(area, height=height or min(area.height, 220))
@@ -67,12 +60,9 @@ def features_plot(
     plot = facets(cases.names, draw, size.width, aspect=0.62, narrowest=170)
     everyone = replace(cases, values=np.zeros((len(cases), 1))).grouped(0)
     legend = [] if by is None else [group_legend(everyone, size.width)]
-    lost = [
-        f"{phrasing.counted(panel.missing, 'case')} for {panel.name}" for panel in panels if panel.missing
-    ]
     remarks = [
         "Each class is drawn with the same area, whatever its size." * (by is not None),
-        f"Left out as missing or infinite: {phrasing.listing(lost, most=8)}." * bool(lost),
+        left_out_note(panels),
         *cases.notes,
     ]
     description = f"Distributions of {phrasing.listing(cases.names)}" + ("" if by is None else f" by {by}")

@@ -1,5 +1,6 @@
 """Estimates with their intervals, a row for each name."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -37,8 +38,14 @@ class Series(NamedTuple):
 def row_name(parts: Sequence[str], joint: str, cases: float) -> str:
     """A row's name and size. Long parts are shortened one by one, so that none crowds out another."""
     if sum(map(width_of, parts)) > _NAME_WIDTH:
-        parts = [shorten(part, _NAME_WIDTH // len(parts)) for part in parts]
+        parts = [_shortened(part, _NAME_WIDTH // len(parts)) for part in parts]
     return f"{joint.join(parts) or 'All cases'} (n\u00a0=\u00a0{count(cases)})"
+
+
+def _shortened(part: str, room: float) -> str:
+    """A closing comparison such as '> 40' is kept whole: without its sign it says nothing."""
+    comparison = found[0] if (found := re.search(r" [<>≤≥] \S{1,12}$", part)) else ""
+    return shorten(part.removesuffix(comparison), max(room - width_of(comparison), 40)) + comparison
 
 
 def interval_rows(

@@ -140,8 +140,8 @@ def rootogram_layout(
     shaded: Shaded, size: Size, style: str = "hanging", confidence: float | None = None
 ) -> Scene:
     table, heights = shaded.table, _heights(shaded, style, confidence)
-    every = [heights if peer is shaded else _heights(peer, style, confidence) for peer in shaded.peers]
-    low, high = min(np.min(every), 0), max(np.max(every), 0)
+    every = np.hstack([heights if p is shaded else _heights(p, style, confidence) for p in shaded.peers])
+    low, high = min(every.min(), 0), max(every.max(), 0)
     spare, roomy = (high - low) * 0.04 or 1, size.height > 160
     if style == "suspended":
         scale = Linear("√expected − √observed" if roomy else "Shortfall", low - spare, high + spare)

@@ -81,9 +81,16 @@ class Shaded:
                 expected=self.expected.flat[cells],
                 residuals=self.residuals.flat[cells],
                 shading=shadings.Shading(self.shading.paints[cells.ravel()], self.shading.legend),
-                _peers=panels if shared else (),
+                _peers=(),
             )
             panels.append(panel)
+        return self.on_one_scale(panels) if shared else panels
+
+    @staticmethod
+    def on_one_scale(panels: list["Shaded"]) -> list["Shaded"]:
+        """Make these panels each other's peers."""
+        for panel in panels:
+            panel._peers = panels
         return panels
 
     @property

@@ -71,7 +71,7 @@ class MovingHistogram:
         plot = self._axes.scene(layers.marks[len(data.samples) :])
         keys = [
             distributions.group_legend(data, size.width),
-            swatch("threshold; errors are darker", CUT_LINE, "line"),
+            swatch("threshold; errors have the stronger colour", CUT_LINE, "line"),
         ]
         if data.span[0] < edges[0] or data.span[1] > edges[-1]:
             keys.append(

@@ -35,9 +35,10 @@ def report_roc(result: Roc) -> Report:
     title = f"ROC curve: {result.classes.name} = {positive}, from {result.name}"
     if separation.reason:
         return Report(title, [Text(f"The AUC is {result.area.text}."), *notes(*result.notes)])
+    ties = ", if a tie counts as half" if separation.steps.tied.any() else ""
     lead = (
         f"A random case of {positive} scores above a random case of {negative} "
-        f"{phrasing.percent(result.auc)} of the time: the AUC is {result.area.text}."
+        f"{phrasing.percent(result.auc)} of the time{ties}: the AUC is {result.area.text}."
     )
     figures = {
         "Positive cases": phrasing.count(separation.positives.total),
@@ -54,7 +55,8 @@ def report_roc(result: Roc) -> Report:
         blocks += [Text("By stratum", "heading"), _areas(result.by_stratum, result.confidence)]
         blocks += notes(*_undefined(result.by_stratum))
     chosen = "The best cut was chosen on these cases, so it will do less well on new ones."
-    return Report(title, [*blocks, *notes(chosen, *result.notes)])
+    flat = "The interval has no width, as the classes' scores never overlap or all tie. It is too sure."
+    return Report(title, [*blocks, *notes(flat * (result.area.se == 0), chosen, *result.notes)])
 
 
 def _undefined(frame: pd.DataFrame) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -16,8 +17,9 @@ from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.phrasing import listing
 from crosstile.tables import counting
-from crosstile.tables.frames import as_column, column_name, reads_as_numbers
+from crosstile.tables.frames import as_column, column_name, reads_as_numbers, require_same_index
 from crosstile.tables.layout import holds_counts
+from crosstile.tables.size import TooManyLevels
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level, Variable, unused_name
 from crosstile.tables.weights import is_count_name
@@ -95,6 +97,16 @@ def looks_like_counts(variable: Variable) -> bool:
 
 def read_counts(counts: Any, data: Any = None, by: Any = None, weights: Any = None) -> Table:
     """A table whose first variable holds the counts, and whose others are strata."""
+    try:
+        return _counted(counts, data, by, weights)
+    except TooManyLevels:
+        raise ValueError(
+            f"The counts, or their strata, have more than {limits.TABLE_LEVELS:,} distinct values, which is "
+            "the limit. Count in larger units, as with counts // 1000, or fit a random sample of the cases."
+        ) from None
+
+
+def _counted(counts: Any, data: Any, by: Any, weights: Any) -> Table:
     if data is not None and not isinstance(counts, str):
         raise TypeError("With data=, name the column of counts, as in goodfit('deaths', data=df).")
     if data is None and isinstance(counts, str):
@@ -111,12 +123,16 @@ def read_counts(counts: Any, data: Any = None, by: Any = None, weights: Any = No
             f"by={by!r} names a column, so name the counts too: goodfit('x', data=df, by={by!r})."
         )
     if one_column and not (by is None and weights is None and _is_tally(counts)):
+        given = {"the counts": counts, "by=": by, "weights=": weights}
+        require_same_index({what: s.index for what, s in given.items() if isinstance(s, pd.Series)})
         columns = {column_name(column := as_column(counts), "count"): column}
         if by is not None:
             groups = as_column(by)
             columns[unused_name(column_name(groups, "group"), columns)] = groups
         return counting.table(columns, *columns, weights=False if weights is None else weights)
-    strata = [by] if isinstance(by, str) else list(by or ())
+    if not isinstance(by, str | list | tuple | pd.Index | None):
+        raise TypeError("With a frame or a table, by= is the name of a column in it, or a list of names.")
+    strata = [by] if isinstance(by, str) else [] if by is None else list(by)
     if isinstance(data, Table) and not strata and weights is None:
         return data.pivot(counts)
     if data is not None:
@@ -124,7 +140,11 @@ def read_counts(counts: Any, data: Any = None, by: Any = None, weights: Any = No
         return counting.table(data, counts, *strata, weights=False if unweighted else weights)
     if weights is None and not isinstance(counts, Table) and getattr(counts, "shape", ())[1:] > (1,):
         raise ValueError("Name the column of counts, as in goodfit('x', data=df), with any weights='Freq'.")
-    return _counts_first(counting.table(counts, weights=weights), strata)
+    table = _counts_first(counting.table(counts, weights=weights), strata)
+    if one_column:
+        remark = "The Series was read as the frequencies of the counts in its index, as value_counts() gives."
+        return table._rebuilt(table.counts, table.variables, _remarks=(*table._remarks, remark))
+    return table
 
 
 def _is_tally(counts: Any) -> bool:
@@ -133,15 +153,25 @@ def _is_tally(counts: Any) -> bool:
         isinstance(counts.index, pd.RangeIndex) and not counts.index.name
     ):
         return False
-    if counts.index.nlevels == 1 and not reads_as_numbers(counts.index.to_series()):
+    labels = counts.index.categories if isinstance(counts.index, pd.CategoricalIndex) else counts.index
+    if labels.nlevels == 1 and not reads_as_numbers(labels.to_series()):
         return False
-    try:
-        return holds_counts(counts)
-    except ValueError:
-        raise ValueError(
-            f"The Series {counts.name!r} could hold counts, or the frequencies of the counts in its index. "
-            "Pass s.to_numpy() for counts, or s.index with weights=s.to_numpy() for frequencies."
-        ) from None
+    with suppress(ValueError):
+        if not (tally := holds_counts(counts)) or not _lacks_a_tail(counts):
+            return tally
+    name = "" if counts.name is None else f" {counts.name!r}"
+    raise ValueError(
+        f"The Series{name} could hold counts, or the frequencies of the counts in its index. "
+        "Pass s.to_numpy() for counts, or s.index with weights=s.to_numpy() for frequencies."
+    )
+
+
+def _lacks_a_tail(tally: "pd.Series[Any]") -> bool:
+    """Whether the largest of many labels are as common as the rest, like IDs or years and unlike counts."""
+    if tally.index.nlevels > 1 or len(tally) < 20:
+        return False
+    in_order = tally.iloc[np.argsort(pd.to_numeric(tally.index.tolist(), errors="coerce"))]
+    return bool(in_order.iloc[-(len(tally) // 5) :].mean() > max(0.7 * tally.mean(), 2))
 
 
 def _counts_first(table: Table, strata: Sequence[str]) -> Table:

@@ -82,6 +82,7 @@ class ErrorSlices(Result):
     """Each feature's own worst slice, in order of evidence; None if it has none above the rest."""
     tested: int
     min_size: float
+    depth: int
     overall: Confusion
     source: Predictions | None
     """The rows that were searched. They are not pickled."""
@@ -212,7 +213,7 @@ def search_slices(
         raise ValueError("error_slices needs predicted labels and at least one feature to search.")
     if source.weights is not None and (source.weights % 1).any():
         raise ValueError("error_slices uses exact tests, which need whole weights. Leave out weights=.")
-    rate = _error_rate(rate, source.positive)
+    rate = error_rate_named(rate, source.positive)
     overall = Confusion(source.totals, source.positive, confidence=confidence)
     if math.isnan(overall.figures.value(rate)):
         raise ValueError(f"{TITLES[rate]} is undefined, as {overall.reason(rate)}. Choose another rate=.")
@@ -237,7 +238,7 @@ def search_slices(
     )
     worst = {c.variable.name: next(_in_order(found, search, confidence), None) for found, c in by_evidence}
     return ErrorSlices(
-        rate, tuple(islice(ranked, MOST_RANKED)), worst, search.tested, min_size, overall, source
+        rate, tuple(islice(ranked, MOST_RANKED)), worst, search.tested, min_size, depth, overall, source
     )
 
 
@@ -251,7 +252,8 @@ def _other_columns(data: Any, used: list[str]) -> list[str]:
     return [name for name in names if name not in used]
 
 
-def _error_rate(given: str, positive: int | None) -> str:
+def error_rate_named(given: str, positive: int | None) -> str:
+    """The standard name of an error rate, which may be given as a synonym or as its rate of success."""
     rate = ERROR_RATES.get(standard_name(given), standard_name(given))
     if rate not in ERROR_RATES.values():
         raise unknown("error rate", given, list(ERROR_RATES.values()))

@@ -43,8 +43,8 @@ class Measurements:
     """The columns whose gaps cost the `missing` rows."""
 
     @classmethod
-    def read(cls, data: Any, features: Features, by: str | None = None) -> Self:
-        """A copy of the `features`, by default of every numeric column but `by`."""
+    def read(cls, data: Any, features: Features, by: str | None = None, besides: str | None = None) -> Self:
+        """A copy of the `features`, by default of every numeric column but `by` and `besides`."""
         if isinstance(data, Table):
             raise TypeError("This needs a frame with a row per case. Use table.to_cases() for one.")
         if not isinstance(by, str | int | None):
@@ -55,7 +55,7 @@ class Measurements:
         codes, classes = np.zeros(len(frame), np.int8), Variable("", ("All",))
         if by is not None:
             codes, classes = encode(frame[by], str(by))
-        others = [name for name in frame.names if by is None or name != str(by)]
+        others = [name for name in frame.names if name != besides and (by is None or name != str(by))]
         if features is None:
             names = tuple(name for name in others if is_numeric(frame[name]))
         else:
@@ -90,8 +90,8 @@ class Measurements:
         classes = replace(self.classes, levels=levels)
         return replace(cases, codes=codes, classes=classes, missing=int((~kept).sum()), gaps=gaps)
 
-    def grouped(self, column: int) -> Grouped:
-        return Grouped.of(self.names[column], self.values[:, column], self.codes, self.classes)
+    def grouped(self, column: int, weights: Array | None = None) -> Grouped:
+        return Grouped.of(self.names[column], self.values[:, column], self.codes, self.classes, weights)
 
     def members(self) -> list[Array]:
         """The positions of each class's rows."""

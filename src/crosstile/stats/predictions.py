@@ -23,6 +23,7 @@ from crosstile.tables.frames import (
     is_numeric,
     numbers,
     require_column,
+    require_same_index,
 )
 from crosstile.tables.levels import MISSING, Level, is_number
 from crosstile.tables.request import NO_ROWS
@@ -125,6 +126,11 @@ def read_predictions(
     source = _Source(data)
 
     same_name = column_name(actual, "actual") == column_name(predicted, "predicted")
+    if _width(actual) > 1:
+        raise ValueError(
+            f"actual has {_width(actual)} columns, but must be one class for each case. "
+            "If it is one-hot, use numpy.argmax(actual, axis=1)."
+        )
     labels = [source.take(actual, "Actual", keep_name=not same_name)]
     if predicted is not None:
         if _width(predicted) > 1:
@@ -198,9 +204,21 @@ def names_in(*arguments: Any) -> list[str]:
 
 
 def _width(given: Any) -> int:
-    """How many columns a frame or a 2-D array has; 0 for anything else."""
+    """How many columns a frame, a 2-D array or a list of lists has; 0 for anything else."""
+    if isinstance(given, list) and given and isinstance(given[0], list):
+        return len(given[0])
     shape: Sequence[int] = getattr(given, "shape", [])
     return shape[1] if len(shape) == 2 else 0
+
+
+def _transposed(rows: Any) -> Any:
+    """A list of rows as a list of columns. Anything else is left as it is."""
+    if not isinstance(rows, list | tuple):
+        return rows
+    try:
+        return [list(column) for column in zip(*rows, strict=True)]
+    except (TypeError, ValueError):
+        raise ValueError("The rows of a nested list differ in length. Give each as many values.") from None
 
 
 def _frequency_form(table: Table, weights: str) -> pd.DataFrame:
@@ -259,7 +277,7 @@ class _Source:
             given = self.originals.get(given)  # A frame made from a dict has lost its columns' indexes.
         else:
             if _width(given) == 1:
-                given = next(iter(several(given, "").values()))
+                given = next(iter(several(_transposed(given), "").values()))
             column = as_column(given)
             name = column_name(column, otherwise) if keep_name else otherwise
         name = unused_name(name, self.columns)
@@ -272,10 +290,19 @@ class _Source:
         if self._lists_names(given):
             require_distinct(given, "the list of columns")
             return [self.take(name, otherwise) for name in given]
+        given = _transposed(given) if self._lists_rows(given) else given
         return [
             self.take(column, key, keep_name=False) if isinstance(key, str) else self.take(column, key[0])
             for key, column in several(given, otherwise).items()
         ]
+
+    def _lists_rows(self, given: Any) -> bool:
+        """A nested list has a row per case, as a matrix is written, unless its items are whole columns."""
+        first = given[0] if isinstance(given, list | tuple) and given else None
+        if not isinstance(first, list | tuple | np.ndarray):
+            return False
+        cases = len(next(iter(self.columns.values())))
+        return len(given) == cases or len(given) > len(first) != cases
 
     def _lists_names(self, given: Any) -> bool:
         """A list of text is a column if it is as long as the rest, unless it is all names of columns."""
@@ -305,13 +332,10 @@ class _Source:
             if isinstance(self.frame.native, pd.DataFrame) and not self.originals:
                 indexes = {"data": self.frame.native.index, **indexes}
         if len(set(lengths.values())) > 1:
-            seen = listing(f"{name} has {length:,}" for name, length in lengths.items())
+            firsts = {length: name for name, length in reversed(lengths.items())}.values()
+            shown = [name for name in lengths if len(lengths) <= 6 or name in firsts]
+            seen = listing((f"{name} has {lengths[name]:,}" for name in shown), most=6)
             raise ValueError(f"The inputs have different lengths: {seen}. Give one value for each case.")
         if not any(lengths.values()):
             raise ValueError(NO_ROWS)
-        for (first, index), (second, other) in zip(indexes.items(), list(indexes.items())[1:], strict=False):
-            if not index.equals(other):
-                raise ValueError(
-                    f"The pandas indexes of {first} and {second} don't match, so their rows may not be the "
-                    "same cases. Match them by label with .loc[...], or by position with .to_numpy()."
-                )
+        require_same_index(indexes)

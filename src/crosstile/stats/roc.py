@@ -314,8 +314,6 @@ def roc(
     (0.944, 0.7, [[2, 1], [0, 3]])
     """
     tail_share(confidence)
-    if isinstance(score, list) and score and isinstance(score[0], list | tuple):
-        score = np.array(score)  # A row per case, as a matrix is written.
     source = read_predictions(actual, scores=score, data=data, by=by, bins=bins, weights=weights)
     if not source.scores:
         raise TypeError("There is no score. Give a column of numbers, or its name in data=.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -79,6 +80,16 @@ def require_column(name: str, names: tuple[str, ...]) -> None:
         raise unknown("column", name, names)
     if names.count(name) > 1:
         raise ValueError(f"There are {names.count(name)} columns named {name!r}. Rename or drop the others.")
+
+
+def require_same_index(indexes: "Mapping[str, pd.Index[Any]]") -> None:
+    """Stop if pandas columns that will be paired by position have different indexes."""
+    for (first, index), (second, other) in pairwise(indexes.items()):
+        if not index.equals(other):
+            raise ValueError(
+                f"The pandas indexes of {first} and {second} don't match, so their rows may not be the "
+                "same cases. Match them by label with .loc[...], or by position with .to_numpy()."
+            )
 
 
 def is_lazy(data: Any) -> bool:

@@ -9,11 +9,15 @@ from crosstile.phrasing import count
 _ADVICE = "If it is an ID, leave it out. If it is a measurement, group it with bins={{{name!r}: [edges]}}."
 
 
+class TooManyLevels(ValueError):
+    """For a caller that takes no `bins=`, and so has other advice to give."""
+
+
 def require_countable(sizes: Mapping[str, int]) -> None:
     """Stop if columns with at least these numbers of distinct values are too many to count."""
     for name, size in sizes.items():
         if size > limits.TABLE_LEVELS:
-            raise ValueError(
+            raise TooManyLevels(
                 f"{name!r} has at least {count(size)} levels, and the limit is "
                 f"{count(limits.TABLE_LEVELS)}. {_ADVICE.format(name=name)}"
             )

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from crosstile.phrasing import count, require_choice
+from crosstile.phrasing import count
 from crosstile.reports.blocks import Block, Report, Text, notes
 from crosstile.reports.error_slices import slices_grid, slices_sentence
-from crosstile.stats.error_slices import ERROR_RATES, ErrorSlices, search_slices
-from crosstile.stats.rates import TITLES, standard_name
+from crosstile.stats.error_slices import ERROR_RATES, ErrorSlices, error_rate_named, search_slices
+from crosstile.stats.rates import TITLES
 from crosstile.stats.separation import checked_cut, cut_text
 from crosstile.stats.subgroups import Subgroups
 from crosstile.tables.encoding import Encoded
@@ -35,10 +35,7 @@ class Ranking:
         if given is not None and (rate, positive) == (given.rate, given.overall.positive_at):
             return given
         source = replace(self._cases.labelled(cut), by=self._features, positive=positive)
-        options: dict[str, Any] = {}
-        if given is not None:
-            depth = max((len(each.conditions) for each in given.ranked), default=2)
-            options = {"min_size": given.min_size, "depth": depth}
+        options: dict[str, Any] = {} if given is None else {"min_size": given.min_size, "depth": given.depth}
         try:
             return search_slices(source, rate, confidence=self._cases.template.confidence, **options)
         except ValueError as refusal:
@@ -53,11 +50,7 @@ class Ranking:
     def checked(self, state: ClassifierState, changes: Changes) -> ClassifierState:
         rate = state.rate if state.positive is not None or "rate" in changes else "error_rate"
         cut = state.threshold if state.ranked_at is None else checked_cut(state.ranked_at)
-        rate = ERROR_RATES.get(standard_name(rate), standard_name(rate))
-        require_choice(
-            "rate" if state.positive is not None else "rate, with no positive class", rate, _rates(state)
-        )
-        return replace(state, rate=rate, ranked_at=cut)
+        return replace(state, rate=error_rate_named(rate, self._positive(state)), ranked_at=cut)
 
     def controls(self, state: ClassifierState) -> list[Control]:
         controls = [
