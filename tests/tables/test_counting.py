@@ -172,3 +172,31 @@ def test_spellings_that_differ_only_in_encoding_are_pointed_out(twin):
 def test_the_empty_rows_of_a_spreadsheet_weigh_nothing(make_eager):
     t = ct.table(make_eager({"a": ["x", None, "y"], "n": [2, None, 3]}), weights="n")
     assert (t.counts.tolist(), t.missing) == ([2, 3], 0)
+
+
+def test_series_with_one_index_in_two_orders_are_not_paired_by_position():
+    ratings = pd.Series([1, 2, 3, 1])
+    with pytest.raises(ValueError, match="indexes of 'a' and 'b' don't match"):
+        ct.table({"a": ratings, "b": ratings.sort_values()})
+    with pytest.raises(ValueError, match="don't match"):
+        ct.kappa(ratings, ratings.sort_values())
+
+
+@pytest.mark.parametrize(
+    ("name", "grouped"),
+    [
+        ("size", lambda cases: pd.DataFrame(cases).groupby("a", as_index=False).size()),
+        ("len", lambda cases: pl.DataFrame(cases).group_by("a").len()),
+        ("count_all", lambda cases: pa.table(cases).group_by("a").aggregate([([], "count_all")])),
+    ],
+)
+def test_the_result_of_a_group_by_is_not_counted_as_all_ones(name, grouped):
+    frame = grouped({"a": ["x", "x", "y"]})
+    with pytest.raises(ValueError, match=f"weights='{name}'"):
+        ct.table(frame, "a")
+    assert ct.table(frame, "a", weights=name).counts.tolist() == [2, 1]
+    assert ct.table(frame, "a", weights=False).counts.tolist() == [1, 1]
+
+
+def test_a_measurement_called_size_is_not_taken_for_counts():
+    assert ct.table({"a": ["x", "x", "y"], "size": [2, 4, 2]}, "a").counts.tolist() == [2, 1]

@@ -137,3 +137,35 @@ def test_a_total_that_does_not_add_up_is_pointed_out():
     t = ct.table(read(BODY + "Total,x,4\nTotal,y,1"), weights="n")
     assert t.total == 16
     assert "is not the sum" in t.notes[0]
+
+
+def test_a_header_of_whole_numbers_gives_ordered_numbers():
+    t = ct.table(read("first,1,2,10\n1,5,2,0\n2,1,6,3\n"), wide="second")
+    assert t.levels == {"first": [1, 2], "second": [1, 2, 10]}
+    assert "second" in t.ordered
+    assert ct.kappa(t).observed == pytest.approx(11 / 17)
+    assert ct.table(read("g,01,02\nx,1,2\n"), wide="code").levels["code"] == ["01", "02"]
+
+
+def test_a_second_column_of_numeric_labels_is_not_added_up_as_counts():
+    sheet = read("sex,year,a,b\nm,2020,1,2\nf,2020,3,4\nm,2021,1,2\nf,2021,3,4\n")
+    with pytest.raises(ValueError, match=r"set_index\(\['sex', 'year'\]\)"):
+        ct.table(sheet, wide=True)
+    assert ct.table(sheet.set_index(["sex", "year"]), wide=True).total == 20
+    assert ct.table(sheet.drop(columns="year").set_index(["sex"]), wide=True).total == 20
+
+
+def test_totals_with_a_colon_or_n_are_not_counted_twice():
+    assert ct.table(read("g,a,b,Total (N)\nx,1,2,3\ny,3,4,7\nTotal:,4,6,10\n")).total == 10
+
+
+def test_points_that_may_separate_thousands_are_pointed_out():
+    text = "g;a;b\nx;1.068;20\ny;7;84\n"
+    assert "such as 1.068" in ct.table(read(text, sep=";"), wide=True).notes[0]
+    assert not ct.table(read(text, sep=";", thousands=".", decimal=","), wide=True).notes
+    assert not ct.table(read("g,a,b\nx,1.5,20\ny,7,84\n"), wide=True).notes
+
+
+def test_a_sheet_without_numbers_is_refused():
+    with pytest.raises(ValueError, match="no numbers"):
+        ct.table(read("g,a\nx,\ny,\n"), wide=True)

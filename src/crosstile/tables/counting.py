@@ -12,13 +12,13 @@ from crosstile.tables.binning import Bins, read_bins
 from crosstile.tables.cells import by_variable
 from crosstile.tables.encoding import MISSING_RULES
 from crosstile.tables.engines import count_in_engine
-from crosstile.tables.frames import Frame, is_lazy
+from crosstile.tables.frames import Frame, is_lazy, require_same_index
 from crosstile.tables.layout import holds_counts, is_wide
 from crosstile.tables.memory import read_frame
 from crosstile.tables.request import Request
 from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
-from crosstile.tables.weights import weights_name
+from crosstile.tables.weights import refuse_group_sizes, weights_name
 from crosstile.tables.wide import count_series, count_sheet
 
 
@@ -74,13 +74,18 @@ def table(
     if isinstance(data, pd.Series) and (wide or (undecided and holds_counts(data))):
         return _reduced(count_series(data, missing), request)
     frame = Frame(data)
+    if isinstance(data, Mapping):
+        require_same_index({repr(name): x.index for name, x in data.items() if isinstance(x, pd.Series)})
     if wide or (undecided and (names or not bins) and is_wide(frame, request.names)):
         return _reduced(
             count_sheet(frame.to_pandas(), missing, wide if isinstance(wide, str) else None), request
         )
     if _groups_faster_itself(frame, request):
         return count_in_engine(frame.native, request)
-    return tally(*read_frame(frame, request))
+    counted = tally(*read_frame(frame, request))
+    if weights is None:
+        refuse_group_sizes(frame, counted.names, counted.counts)
+    return counted
 
 
 def read_request(

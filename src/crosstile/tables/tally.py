@@ -13,7 +13,7 @@ from crosstile.tables.provenance import Recipe, Source
 from crosstile.tables.size import require_cells
 from crosstile.tables.table import Table
 from crosstile.tables.totals import find_totals, totals_notes, without_totals
-from crosstile.tables.weights import as_counts
+from crosstile.tables.weights import as_counts, thousands_notes
 
 _BLOCK = 1 << 17  # Rows at a time: the working arrays stay in the processor's cache.
 
@@ -58,7 +58,7 @@ def countable(
             dropped = [(everything[at].variable.name, everything[at].variable.levels[i]) for at, i in found]
             everything, weights = without_totals(everything, weights, found)
         columns = everything[: len(columns)]
-        remarks = totals_notes(dropped, [column.variable for column in everything])
+        remarks = totals_notes(dropped, [column.variable for column in everything]) + thousands_notes(weights)
     if missing == "level":
         columns = [with_missing_level(column) for column in columns]
     for _, variable in columns:

@@ -12,7 +12,8 @@ from crosstile.tables.frames import Column
 from crosstile.tables.levels import has_own_order
 from crosstile.tables.variable import Level, Variable
 
-TOTAL_WORDS = ("total", "totals", "grand total", "subtotal", "row total", "column total", "all", "sum")
+_WORDS = ("total", "totals", "grand total", "subtotal", "row total", "column total", "all", "sum")
+TOTAL_WORDS = tuple(word + ending for word in _WORDS for ending in ("", ":", " (n)"))
 OTHER = "other"
 
 _MOST_CANDIDATES = 10  # Beyond this many, trying every subset is too slow.

@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.tables.frames import Frame, numbers
+from crosstile.tables.frames import Frame, is_numeric, numbers
 from crosstile.tables.levels import is_missing
 
-_COUNT_NAMES = {"freq", "frequency", "count", "counts", "n"}
+_COUNT_NAMES = {"freq", "frequency", "count", "counts", "n", "count_all", "count_star()"}
+_GROUP_SIZE_NAMES = (
+    "size",
+    "len",
+)  # What pandas and Polars call a group's count; also names of measurements.
+_GLANCE = 1000
 
 
 def is_count_name(name: object) -> bool:
@@ -24,10 +29,21 @@ def weights_name(weights: Any) -> str | None:
 
 def refuse_unused_counts(unused_numeric: Iterable[str]) -> None:
     for name in filter(is_count_name, unused_numeric):
-        raise ValueError(
-            f"Column {name!r} looks like counts. Pass weights={name!r} to use it, "
-            "or weights=False to ignore it and count each row once."
-        )
+        raise _looks_like_counts(name)
+
+
+def refuse_group_sizes(frame: Frame, names: tuple[str, ...], counts: Array) -> None:
+    """The result of a group-by has a row per cell, with the size of the group in its last column."""
+    for name in frame.names[-1:]:
+        if name in _GROUP_SIZE_NAMES and name not in names and counts.max() == 1 and is_numeric(frame[name]):
+            raise _looks_like_counts(name)
+
+
+def _looks_like_counts(name: str) -> ValueError:
+    return ValueError(
+        f"Column {name!r} looks like counts. Pass weights={name!r} to use it, "
+        "or weights=False to ignore it and count each row once."
+    )
 
 
 def read_weights(frame: Frame, weights: Any) -> Array | None:
@@ -70,6 +86,21 @@ def require_frequencies(values: Array, what: str) -> None:
         raise ValueError(f"{what} must not be negative, but one is {low:g}. Correct it or leave it out.")
     if np.isinf(high):
         raise ValueError(f"{what} must be finite, but one is infinite. Correct it or leave it out.")
+
+
+def thousands_notes(weights: Array) -> tuple[str, ...]:
+    """A warning for counts such as 1.068 among whole ones: many countries write 1,068 that way."""
+    values = weights[:_GLANCE][weights[:_GLANCE] > 0]
+    broken = values[values != np.floor(values)]
+    if not 0 < len(broken) <= len(values) / 2 or broken.min() < 1 or values.max() >= 1000:
+        return ()
+    telling = broken[broken != broken.round(2)]
+    if not len(telling) or (broken != broken.round(3)).any():
+        return ()
+    return (
+        f"Most counts are whole, but some have three decimals, such as {telling[0]:.3f}. "
+        "If the point separates thousands, read the file with thousands='.' and decimal=','.",
+    )
 
 
 def as_counts(values: Array) -> Array:

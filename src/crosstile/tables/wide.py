@@ -1,21 +1,25 @@
 """Reading counts that are already laid out by label: a cross-tabulation, a sheet, a Series of counts."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
+from crosstile.phrasing import listing
 from crosstile.tables.encoding import Encoded, encode, recode
 from crosstile.tables.frames import numbers
 from crosstile.tables.layout import has_labels, is_blank_header, label_columns
-from crosstile.tables.levels import is_missing, label, looks_sorted
+from crosstile.tables.levels import Level, is_missing, label, looks_sorted
 from crosstile.tables.request import NO_ROWS
 from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
 from crosstile.tables.totals import is_total_word
 from crosstile.tables.variable import Variable, unused_name
 from crosstile.tables.weights import require_frequencies
+
+_WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
 def count_series(series: "pd.Series[Any]", missing: str) -> Table:
@@ -33,6 +37,10 @@ def count_sheet(sheet: pd.DataFrame, missing: str, header_name: str | None = Non
     if sheet.empty:
         raise ValueError(NO_ROWS)
     values = np.column_stack([numbers(column, f"Column {name!r}") for name, column in sheet.items()])
+    if np.isnan(values).all():
+        raise ValueError(
+            "The sheet holds no numbers. Check the separator and the header row it was read with."
+        )
     down = _read_axis(sheet.index, "row", [])
     header = _header(sheet.columns, down[0].variable)
     across = _read_axis(header, header_name or "column", [column.variable.name for column in down])
@@ -56,8 +64,22 @@ def _labelled(sheet: pd.DataFrame) -> pd.DataFrame:
         split = label_columns(sheet)
         labels = [column.rename(_first_word(name)) for name, column in sheet.iloc[:, :split].items()]
         sheet = sheet.iloc[:, split:].set_index(labels)
+        _require_own_labels(sheet)
     unlabelled = sheet.index.to_frame().map(is_missing).all(axis=1).to_numpy()
     return sheet.loc[~(unlabelled & sheet.isna().all(axis=1).to_numpy())]
+
+
+def _require_own_labels(sheet: pd.DataFrame) -> None:
+    """Labels that repeat suggest a further column of labels, such as years, that was taken for counts."""
+    labels = pd.DataFrame(sheet.index.tolist(), dtype=object)
+    labels = labels[~labels.map(lambda level: is_missing(level) or is_total_word(level)).any(axis=1)]
+    if len(repeats := labels[labels.duplicated()]):
+        names = [*sheet.index.names, sheet.columns[0]]
+        raise ValueError(
+            f"More than one row is labelled {listing(map(repr, repeats.iloc[0]))}. If {names[-1]!r} "
+            f"holds labels too, pass data.set_index({names!r}). To add such rows up, "
+            f"pass data.set_index({names[:-1]!r})."
+        )
 
 
 def _first_word(name: Any) -> Any:
@@ -72,8 +94,9 @@ def _header(columns: "pd.Index[Any]", rows: Variable) -> "pd.Index[Any]":
         return columns.droplevel(0) if lone else columns
     if columns.name is not None:
         return columns
-    # A file's header is always text. Where it repeats the row labels, it means the same levels.
-    same = {label(level): level for level in rows.levels}
+    # A file's header is always text. It may stand for whole numbers, or for the row labels.
+    same: dict[str, Level] = {name: int(name) for name in map(str, columns) if _WHOLE.fullmatch(name)}
+    same |= {label(level): level for level in rows.levels}
     if all(name in same or is_total_word(name) for name in columns):
         return pd.Index([same.get(name, name) for name in columns])
     return columns.map(lambda name: None if is_blank_header(name) else name)
