@@ -1,3 +1,4 @@
+import pickle
 from itertools import permutations
 
 import altair as alt
@@ -170,3 +171,17 @@ def test_bad_options(options, message):
 def test_too_many_cells_says_how_to_reduce():
     with pytest.raises(ValueError, match=r"\.margin\(\).*300 levels of 'A'"):
         ct.mosaic(make_table(np.ones((300, 100))))
+
+
+@pytest.mark.parametrize("shading", ["friendly", "none", "Sex"])
+def test_a_display_pickles_with_its_cells(shading):
+    figure = ct.mosaic(ct.datasets.hair_eye(), shading=shading, by="Eye")
+    copy = pickle.loads(pickle.dumps(figure))
+    assert copy.to_svg() == figure.to_svg()
+    assert copy.cells.equals(figure.cells)
+
+
+@pytest.mark.parametrize("cutoff", [(2, np.nan), (2, np.inf), (2, "4")])
+def test_both_of_a_pair_of_cutoffs_are_checked(cutoff):
+    with pytest.raises(ValueError, match="positive number"):
+        ct.mosaic(ct.datasets.hair_eye(), cutoff=cutoff)

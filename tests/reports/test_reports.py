@@ -75,3 +75,9 @@ def test_exports_are_whole_and_escaped():
     assert r"50\% \& up & 2 & 6 & 8 \\" in table.to_latex()
     assert "X$^2$" in ct.chisq(table).to_latex()
     assert "| a199 | 1 | 1 | 2 |" in make_table(np.ones((200, 2))).to_markdown()
+
+
+def test_model_comparisons_in_latex_need_no_unicode():
+    table = ct.datasets.hair_eye()
+    assert ct.compare_models(table).to_latex().isascii()
+    assert ct.drop_terms(ct.loglinear(table, "all pairs")).to_latex().isascii()

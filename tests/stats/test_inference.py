@@ -138,3 +138,9 @@ def test_every_table_gets_a_report(table):
 @pytest.mark.parametrize("method", [ct.fisher, ct.cmh, ct.max_test, ct.association, ct.linear_by_linear])
 def test_pictures_are_readable(method):
     assert_readable(method(long_labelled_table(3, 4)).plot())
+
+
+def test_pairs_that_cannot_be_measured_are_not_called_unassociated():
+    report = repr(ct.associations(make_table(np.array([[[0.4], [0]], [[0], [0.5]]]))))
+    assert "none has enough cases" in report
+    assert "To use a skipped column" not in report

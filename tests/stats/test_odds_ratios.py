@@ -125,3 +125,16 @@ def test_a_result_pickles_and_keeps_text_as_text():
     result = ct.odds_ratios(UCB.rename(Dept=HOSTILE, Gender="log"))
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
     assert "<b onclick" not in result._repr_html_()
+
+
+def test_the_half_added_to_a_pooled_zero_is_no_paradox():
+    result = ct.odds_ratios(stacked([[0, 1], [1, 10]], [[0, 0], [1, 10]]))
+    assert result.common < 1 < result.pooled
+    assert not result.reversal
+    assert "Simpson" not in repr(result)
+
+
+@pytest.mark.filterwarnings("error")
+def test_tiny_weights_give_unbounded_risks_without_a_warning():
+    frame = ct.odds_ratios(make_table(np.array([[1, 2], [3, 1]]) * 1e-9)).to_frame()
+    assert frame["relative_risk_high"].item() == math.inf

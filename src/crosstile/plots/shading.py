@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 
 import numpy as np
@@ -46,8 +47,9 @@ def require_cutoff(cutoff: object) -> None:
 def checked_cutoffs(cutoff: float | Sequence[float]) -> tuple[float, float]:
     """Where colour deepens: at `cutoff` and twice that, or at each of a pair."""
     if isinstance(cutoff, Sequence) and len(cutoff) == 2:
+        for each in cutoff:
+            require_cutoff(each)
         low, high = sorted(cutoff)
-        require_cutoff(low)
         return low, high
     require_cutoff(cutoff)
     return float(np.asarray(cutoff)), 2 * float(np.asarray(cutoff))
@@ -75,7 +77,7 @@ def by_residual(residuals: Array, scheme: str, cutoffs: Sequence[float]) -> Shad
     ticks = {float(share): phrasing.significant(edge, 3) for share, edge in zip(shares, edges, strict=True)}
     return Shading(
         Paints((*palette, PLAIN, UNDEFINED), index),
-        lambda width: colour_bar(key, ticks, ("fewer", "more"), width),
+        partial(colour_bar, key, ticks, ("fewer", "more")),
     )
 
 
@@ -88,11 +90,15 @@ def by_level(variable: Variable, positions: Array) -> Shading:
         )
     palette = [Paint(theme.category(position)) for position in range(len(variable))]
     entries = [swatch(label, paint) for label, paint in zip(variable.labels, palette, strict=True)]
-    return Shading(Paints(palette, positions.ravel()), lambda width: swatches(variable.name, entries, width))
+    return Shading(Paints(palette, positions.ravel()), partial(swatches, variable.name, entries))
 
 
 def unshaded(size: int) -> Shading:
-    return Shading(Paints([PLAIN], np.zeros(size, dtype=int)), lambda width: Scene(0, 0))
+    return Shading(Paints([PLAIN], np.zeros(size, dtype=int)), _no_legend)
+
+
+def _no_legend(width: float) -> Scene:
+    return Scene(0, 0)
 
 
 def for_density(paints: Paints, pixels_per_shape: float) -> Paints:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from crosstile import phrasing
 from crosstile.reports.blocks import Grid, Picture, Report, Text, estimates_grid, evidence, notes
 from crosstile.stats.association import Association
-from crosstile.stats.associations import Associations
+from crosstile.stats.associations import ONE_VALUE, Associations
 
 _PAIRS_SHOWN = 15
 
@@ -44,6 +44,8 @@ def report_associations(result: Associations) -> Report:
             f"(V = {phrasing.number(top['corrected_v'])}), with {evidence(top['adjusted_pvalue'])} "
             "that this is more than chance."
         )
+    elif math.isnan(top["corrected_v"]):
+        lead = f"{among}, none has enough cases to measure its association."
     else:
         lead = f"{among}, none shows more association than chance alone would give."
     shown = pairs.head(_PAIRS_SHOWN)
@@ -71,7 +73,8 @@ def report_associations(result: Associations) -> Report:
         f"V is undefined for {phrasing.counted(undefined, 'pair')}, with one level or a level for every case."
         * bool(undefined),
         *(f"Skipped {phrasing.listing(names)}: {reason}." for reason, names in skipped.items()),
-        "To use a skipped column, name it: ct.associations(data, 'A', 'B', ...)." * bool(skipped),
+        "To use a skipped column, name it: ct.associations(data, 'A', 'B', ...)."
+        * bool(set(skipped) - {ONE_VALUE}),
         result.missing_note,
         *result.notes,
     )

@@ -12,7 +12,7 @@ _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
     "[": "{[}", "]": "{]}", "*": "{*}", "<": "$<$", ">": "$>$", "−": "$-$", "–": "--", "×": r"$\times$",
     "²": "$^2$", "±": r"$\pm$", "≥": r"$\geq$", "≤": r"$\leq$", "∞": r"$\infty$", "√": r"$\surd$",
-    "…": r"\dots{}",
+    "…": r"\dots{}", "Δ": r"$\Delta$",
     "·": r"$\cdot$", "′": "$'$", "→": r"$\to$", "\u00a0": "~", "\n": " ", "α": r"$\alpha$", "β": r"$\beta$",
     "κ": r"$\kappa$", "λ": r"$\lambda$", "φ": r"$\phi$", "τ": r"$\tau$", "χ": r"$\chi$",
 }  # fmt: skip

@@ -35,7 +35,8 @@ def report_symmetry(result: SymmetryResult) -> Report:
     sparse = ((pairs > 0) & (pairs < _FEW_DISAGREEMENTS)).any()
     remarks = [
         pair * bool(row != column),
-        "With McNemar's continuity correction, which the picture leaves out." * result.corrected,
+        "With McNemar's continuity correction, which the picture leaves out."
+        * (result.corrected and result.test.defined),
         f"Left out, of df too: {empty} with no cases." * (result.test.defined and not pairs.all()),
         "Some pairs have few cases, so the chi-square p-value is approximate." * bool(sparse),
     ]

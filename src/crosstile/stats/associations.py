@@ -28,7 +28,7 @@ MOST_NUMBERS = 20
 MOST_LEVELS = 1000
 
 _GLANCE = 2000
-_ONE_VALUE = "fewer than two values"
+ONE_VALUE = "fewer than two values"
 _FIGURES = ["corrected_v", "cramers_v", "statistic", "df", "pvalue", "cases", "missing", "sparse"]
 
 
@@ -92,7 +92,7 @@ def associations(data: Any, *names: str, weights: Any = None, missing: str = "dr
         if weights is not None:
             raise ValueError("A Table is counts already, so it takes no weights. Leave out weights=.")
         table = data.margin(*names or data.names)
-        skipped = {name: _ONE_VALUE for name in table.names if np.count_nonzero(table.margin(name)) < 2}
+        skipped = {name: ONE_VALUE for name in table.names if np.count_nonzero(table.margin(name)) < 2}
         kept = [name for name in table.names if name not in skipped]
         counts: Iterator[_Pair] = (
             _occupied(margin(table.counts, axes).squeeze(), table.missing)
@@ -149,7 +149,7 @@ def _why_skip(column: Column, named: bool, missing: str) -> str:
     levels = [value for value, _ in used if not is_missing(value)]
     rows = sum(size for value, size in used if not is_missing(value))
     if len(levels) + (missing == "level" and rows < len(column)) < 2:
-        return _ONE_VALUE
+        return ONE_VALUE
     if named:
         return ""
     if len(levels) > MOST_NUMBERS and not found.declared and has_own_order(tuple(levels)):

@@ -75,7 +75,9 @@ class OddsRatios(Result):
     @property
     def reversal(self) -> bool:
         """Whether the pooled and the adjusted ratio lie on opposite sides of 1: Simpson's paradox."""
-        low, high = sorted([self.pooled, self.common])
+        # On raw counts: the 0.5 added for an empty cell can by itself carry a ratio across 1.
+        raw = odds.mantel_haenszel(self._strata.sum(0, keepdims=True))[0]
+        low, high = sorted([float(raw), self.common])
         return self.table.ndim > 2 and low < 1 - 1e-12 and high > 1 + 1e-12
 
     @cached_property
@@ -135,11 +137,13 @@ class OddsRatios(Result):
         if not self.local:
             each, z = self._strata[:, None], normal_quantile(self.confidence)
             (risk, log_se), (gap, se) = odds.relative_risk(each), odds.risk_difference(each)
+            with np.errstate(over="ignore"):
+                reach = np.exp(z * log_se)
             columns |= {
                 "cases": self.table.counts.sum((0, 1)),
                 "relative_risk": risk,
-                "relative_risk_low": ratio(risk, np.exp(z * log_se)),
-                "relative_risk_high": risk * np.exp(z * log_se),
+                "relative_risk_low": ratio(risk, reach),
+                "relative_risk_high": risk * reach,
                 "risk_difference": gap,
                 "risk_difference_low": np.maximum(gap - z * se, -1),
                 "risk_difference_high": np.minimum(gap + z * se, 1),

@@ -1,11 +1,11 @@
 """The `by` and `stratum` settings, with their controls, for every explorer that has them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from crosstile.drawing.text import shorten
-from crosstile.phrasing import require_choice
+from crosstile.phrasing import counted, require_choice
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets.controls import Changes, Control, chooser, stepper
@@ -39,6 +39,22 @@ def stratum_context(state: StratifiedState, table: Table) -> dict[str, str]:
 
 def sliced(state: StratifiedState, table: Table) -> Table:
     return table if state.by is None or state.stratum is None else table.select({state.by: state.stratum})
+
+
+def cases_in(table: Table, context: Mapping[str, str]) -> str:
+    """'933 cases with Dept = A'."""
+    return counted(table.total, "case") + _with(context)
+
+
+def require_cases(table: Table, context: Mapping[str, str]) -> None:
+    if not table.counts.any():
+        raise ValueError(
+            f"There are no cases{_with(context)}." + " Move on to another stratum." * bool(context)
+        )
+
+
+def _with(context: Mapping[str, str]) -> str:
+    return "".join(f" with {name} = {label}" for name, label in context.items())
 
 
 def stratum_slider(state: StratifiedState, table: Table) -> Control:

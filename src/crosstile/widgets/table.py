@@ -14,26 +14,15 @@ from crosstile.stats.families import family_named
 from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, cell_mask, loglinear
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.stats.shapes import require_table
-from crosstile.stats.terms import (
-    project,
-    read_terms,
-)
+from crosstile.stats.terms import project, read_terms
 from crosstile.tables.table import Table
 from crosstile.widgets import code
-from crosstile.widgets.controls import (
-    Changes,
-    Control,
-    checked_list,
-)
+from crosstile.widgets.controls import Changes, Control, checked_list
 from crosstile.widgets.count_panel import count_variables
 from crosstile.widgets.edits import checked_edits, edited
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page
-from crosstile.widgets.strata import (
-    checked_stratum,
-    sliced,
-    stratum_context,
-)
+from crosstile.widgets.strata import cases_in, checked_stratum, require_cases, sliced, stratum_context
 from crosstile.widgets.table_controls import table_controls
 from crosstile.widgets.table_panels import OFFERED, TablePanels
 from crosstile.widgets.table_state import TableState
@@ -132,16 +121,14 @@ class TableExplorer(Explorer[TableState]):
             _as_shown(state, edited(self._whole, state.edits)),
             stratum_context(state, self._whole),
         )
-        where = "".join(f"{name} = {label}" for name, label in context.items())
-        if not table.counts.any():
-            raise ValueError(f"There are no cases with {where}. Move on to another stratum.")
+        require_cases(table, context)
         require_drawable(table, "Switch off a variable, choose a stratum")
         fit = self._fit(state, table)
         absent = state.shading not in (*SCHEMES, *table.names)
         scheme = "none" if absent or (state.hidden and state.shading in SCHEMES) else state.shading
         shaded = Shaded(fit, state.residual, scheme, state.cutoff)
         summed = [name for name in self._whole.names if name not in (*table.names, *context)]
-        scope = [counted(table.total, "case") + (f" with {where}" if where else "")]
+        scope = [cases_in(table, context)]
         scope += [f"summed over {', '.join(summed)}"] * bool(summed)
         remarks = [
             f"What if: {counted(len(state.edits), 'count')} edited." * bool(state.edits),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from crosstile.drawing.marks import Link
-from crosstile.phrasing import counted, listing
+from crosstile.phrasing import listing
 from crosstile.reports.pivot import Pivot
 from crosstile.reports.table import count_layer
 from crosstile.tables.table import Table
@@ -13,7 +13,9 @@ from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.strata import (
     StratifiedState,
     by_chooser,
+    cases_in,
     checked_stratum,
+    require_cases,
     sliced,
     stratum_context,
     stratum_slider,
@@ -41,8 +43,7 @@ class TwoWayExplorer(Explorer[S]):
     def _at(self, state: S) -> tuple[Table, dict[str, str]]:
         """The stratum's table and its labels. Raises if it has no cases."""
         table, context = sliced(state, self._selectable), stratum_context(state, self._selectable)
-        if not table.counts.any():
-            raise ValueError(f"There are no cases with {_where(context)}. Move on to another stratum.")
+        require_cases(table, context)
         return table, context
 
 
@@ -53,12 +54,8 @@ def first_by(table: Table) -> str | None:
 def scope(table: Table, context: Mapping[str, str]) -> str:
     """Which cases the two-way panels show."""
     summed = f", summed over {listing(table.names[2:])}" * (table.ndim > 2)
-    return counted(table.total, "case") + f" with {_where(context)}" * bool(context) + summed
+    return cases_in(table, context) + summed
 
 
 def counts_block(table: Table, link: Link) -> Pivot:
     return Pivot(table, [count_layer(table)], link=link, most=(16, 10))
-
-
-def _where(context: Mapping[str, str]) -> str:
-    return ", ".join(f"{name} = {label}" for name, label in context.items())
