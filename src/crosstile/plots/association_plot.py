@@ -48,10 +48,10 @@ def association_layout(
     table = shaded.table
     (down, row, n_rows), (across, column, n_columns) = flat_grid(table, rows, columns)
     above, below, widest = np.zeros(n_rows), np.zeros(n_rows), np.zeros(n_columns)
-    for peer in shaded.peers:
-        np.maximum.at(above, row, _heights(peer))
-        np.maximum.at(below, row, -_heights(peer))
-        np.maximum.at(widest, column, np.sqrt(peer.expected.ravel()))
+    heights, widths = (shaded.of_peers(figure).reshape(-1, table.size) for figure in (_heights, _widths))
+    np.maximum.at(above, row, heights.max(axis=0))
+    np.maximum.at(below, row, -heights.min(axis=0))
+    np.maximum.at(widest, column, widths.max(axis=0))
     (y_edges, y_unit), (x_edges, x_unit) = _lanes(above + below), _lanes(widest)
     baselines = _middles(y_edges) + (above - below) / 2 * y_unit
     left = _on(headers(table, down), y_edges)
@@ -63,7 +63,7 @@ def association_layout(
     lines = baselines * frame.height
     centres, area = _middles(x_edges)[column] * frame.width, frame.width * frame.height
     width, rise = (
-        np.sqrt(shaded.expected.ravel()) * x_unit * frame.width,
+        _widths(shaded) * x_unit * frame.width,
         _heights(shaded) * y_unit * frame.height,
     )
     top = lines[row] - np.maximum(rise, 0)
@@ -76,6 +76,10 @@ def association_layout(
             *captions(bars, value_writer(shaded, values)),
         ]
     )
+
+
+def _widths(shaded: Shaded) -> Array:
+    return np.sqrt(shaded.expected.ravel())
 
 
 def _heights(shaded: Shaded) -> Array:

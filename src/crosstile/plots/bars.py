@@ -41,7 +41,7 @@ def bars_layout(shaded: Shaded, size: Size, values: Values = True) -> Scene:
     tiers = (
         groups if named_by_colour else [*groups, Categories(inner.title, inner.names, start, start + step)]
     )
-    tallest = shaded.largest(lambda peer: peer.observed)
+    tallest = shaded.largest_count
     axes = Axes(size, tiers, Linear("Count", 0, tallest * 1.04, whole=table.counts.dtype.kind == "i"))
 
     width, area = step * axes.width, axes.width * axes.height

@@ -140,7 +140,7 @@ def rootogram_layout(
     shaded: Shaded, size: Size, style: str = "hanging", confidence: float | None = None
 ) -> Scene:
     table, heights = shaded.table, _heights(shaded, style, confidence)
-    every = np.hstack([heights if p is shaded else _heights(p, style, confidence) for p in shaded.peers])
+    every = shaded.of_peers(_heights, style, confidence) if len(shaded.peers) > 1 else heights
     low, high = min(every.min(), 0), max(every.max(), 0)
     spare, roomy = (high - low) * 0.04 or 1, size.height > 160
     if style == "suspended":

@@ -1,6 +1,6 @@
 """A fit as the displays of a table see it: residuals, paints, links and legend, worked out once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -52,6 +52,7 @@ class Shaded:
         self.cells = np.arange(self.table.size)
         """Each cell's flat position in the fit's table."""
         self._peers: Sequence[Shaded] = ()
+        self._gathered: dict[object, Array] = {}
 
     def _shade(self, cutoffs: tuple[float, float]) -> shadings.Shading:
         if self.scheme == "max":
@@ -82,6 +83,7 @@ class Shaded:
                 residuals=self.residuals.flat[cells],
                 shading=shadings.Shading(self.shading.paints[cells.ravel()], self.shading.legend),
                 _peers=(),
+                _gathered={},
             )
             panels.append(panel)
         return self.on_one_scale(panels) if shared else panels
@@ -90,7 +92,7 @@ class Shaded:
     def on_one_scale(panels: list["Shaded"]) -> list["Shaded"]:
         """Make these panels each other's peers."""
         for panel in panels:
-            panel._peers = panels
+            panel._peers, panel._gathered = panels, panels[0]._gathered
         return panels
 
     @property
@@ -98,9 +100,21 @@ class Shaded:
         """The panels that share this one's scale, itself among them."""
         return self._peers or [self]
 
-    def largest(self, values_of: Callable[["Shaded"], Array]) -> float:
-        """The greatest value in any panel on this one's scale."""
-        return max(float(np.nanmax(values_of(peer))) for peer in self.peers)
+    def of_peers(self, values_of: Callable[..., Array], *arguments: Hashable) -> Array:
+        """`values_of(peer, *arguments)` for every peer, end to end. Worked out once for them all."""
+        if (key := (values_of, arguments)) not in self._gathered:
+            self._gathered[key] = np.concatenate([np.ravel(values_of(p, *arguments)) for p in self.peers])
+        return self._gathered[key]
+
+    @property
+    def largest_count(self) -> float:
+        """In any panel on this one's scale."""
+        return float(self.of_peers(_observed).max())
+
+    @property
+    def largest_total(self) -> float:
+        """The most cases, observed or expected, in any panel on this one's scale."""
+        return float(self.of_peers(_totals).max())
 
     @cached_property
     def link(self) -> Link:
@@ -123,6 +137,14 @@ class Shaded:
         return points(x[empty], y[empty], rings[empty], radius, link=self.link, keys=empty)
 
 
+def _observed(shaded: Shaded) -> Array:
+    return shaded.observed
+
+
+def _totals(shaded: Shaded) -> Array:
+    return np.array([shaded.observed.sum(), shaded.expected.sum()])
+
+
 def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: str = "") -> Scene:
     """The key to the colours, then the model and its test, or else `caption`."""
     keys = [shaded.shading.legend(width), *extras]
@@ -130,7 +152,7 @@ def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: 
     if shaded.scheme in (*shadings.RESIDUAL_SCHEMES, "max"):
         name = f"{RESIDUAL_NAMES[shaded.residual]} residual"
         keys.insert(0, paragraph(name, width, size=SMALL_TEXT, bold=True))
-        if np.isnan(shaded.residuals).any():
+        if (np.isnan(shaded.residuals) & (shaded.observed > 0)).any():
             reason = "fitted exactly" if shaded.expected.all() else "none expected"
             keys.append(swatch(f"no residual: {reason}", shadings.UNDEFINED))
     if shaded.scheme == "max":

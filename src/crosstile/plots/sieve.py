@@ -60,8 +60,7 @@ def sieve_layout(shaded: Shaded, size: Size, directions: Directions = "rows", va
 
 def _cases_per_box(shaded: Shaded) -> float:
     """One case, or the next round number that keeps the mesh open enough to see."""
-    most = shaded.largest(lambda peer: np.asarray(peer.observed.sum()))
-    needed = most / _BOXES * min(shaded.fit.table.size / shaded.table.size, 6)
+    needed = shaded.largest_total / _BOXES * min(shaded.fit.table.size / shaded.table.size, 6)
     if needed <= 1 and shaded.fit.table.counts.dtype.kind == "i":
         return 1
     power = 10.0 ** math.floor(math.log10(needed or 1))

@@ -87,7 +87,7 @@ def tile_layout(
     cell_width, cell_height, area = frame.width / n_columns, frame.height / n_rows, frame.width * frame.height
     x, y = (column + 0.5) * cell_width, (row + 0.5) * cell_height
 
-    side = np.sqrt(shaded.observed.ravel() / shaded.largest(lambda peer: peer.observed))
+    side = np.sqrt(shaded.observed.ravel() / shaded.largest_count)
     width, height = (side * (length - min(6, length / 8)) for length in (cell_width, cell_height))
     tiles = rects(x - width / 2, y - height / 2, width, height, shaded.paints(area), shaded.link, name=TILES)
 

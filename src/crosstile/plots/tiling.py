@@ -46,8 +46,7 @@ class Tiling:
         gaps[-1] *= last_gap
         steps = split(sizes, ways, gaps)
         if len(shaded.peers) > 1:  # So that a case has the same area in every panel.
-            largest = shaded.largest(lambda peer: np.maximum(peer.observed.sum(), peer.expected.sum()))
-            steps = thinned(steps, ways[0], sizes.sum() / largest)
+            steps = thinned(steps, ways[0], sizes.sum() / shaded.largest_total)
         return cls(shaded, sizes, ways, steps)
 
     def labels(self, depth: int, far: bool) -> Categories:
