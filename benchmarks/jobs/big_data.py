@@ -51,7 +51,8 @@ def run():
         data = {"files": f"{folder}/*.parquet", "names": list(_LEVELS), "rows": _FILES * _ROWS_PER_FILE}
         for engine, (reader, group_by) in _ENGINES.items():
             program = _PROGRAM.format(engine=engine, reader=reader, group_by=group_by, **data)
-            counting, opening, moving, theirs, peak = json.loads(in_fresh_python(program))
+            said = in_fresh_python(program).splitlines()[-1]  # DuckDB prints its progress first.
+            counting, opening, moving, theirs, peak = json.loads(said)
             times = " | ".join(map(milliseconds, (counting, theirs, opening, moving)))
             verdict = "" if peak <= _MOST_MEGABYTES else ", **missed**"
             yield f"| `{engine}.{reader}` | {times} | {peak:,.0f} MB | ≤ 1 GB{verdict} |"

@@ -168,3 +168,13 @@ def test_a_confusion_matrix(make):
             for data in (make(columns), pd.DataFrame(columns))
         )
         pd.testing.assert_frame_equal(found.by_stratum, expected.by_stratum)
+
+
+@pytest.mark.parametrize("first", ["common", None])
+def test_text_in_many_groups_with_levels_that_come_late(make_eager, first):
+    rng = np.random.default_rng(0)
+    columns = {name: rng.integers(0, 60, 120_000).astype(str).tolist() for name in "ab"}
+    columns["c"] = [first] * 119_996 + ["late", None, " ", "later"]
+    expected = ct.table(pd.DataFrame(columns, dtype=object), "a", "b", "c")
+    found = ct.table(make_eager(columns), "a", "b", "c")
+    assert (found, found.missing, found.ordered) == (expected, expected.missing, ())

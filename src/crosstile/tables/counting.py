@@ -21,6 +21,8 @@ from crosstile.tables.tally import tally
 from crosstile.tables.weights import refuse_group_sizes, weights_name
 from crosstile.tables.wide import count_series, count_sheet
 
+_FEW_GROUPS = 1_000
+
 
 def table(
     data: Any,
@@ -113,10 +115,14 @@ def _reduced(counts: Table, request: Request) -> Table:
 
 
 def _groups_faster_itself(frame: Frame, request: Request) -> bool:
-    """Polars groups text faster than its columns can be encoded one at a time."""
+    """Polars groups text faster than its columns can be encoded one at a time, if the groups are few."""
     if not nw.dependencies.is_polars_dataframe(frame.native) or request.bins:
         return False
     schema = nw.from_native(frame.native).schema
-    types = [schema.get(name) for name in request.names or frame.names]
+    names = request.names or frame.names
+    types = [schema.get(name) for name in names]
     by_name = not request.weighted or weights_name(request.weights) is not None
-    return by_name and len(frame) > 100_000 and not all(dtype == nw.Enum for dtype in types)
+    if not by_name or len(frame) <= 100_000 or all(dtype == nw.Enum for dtype in types):
+        return False
+    texts = {name for name in names if schema.get(name) == nw.String}
+    return not texts or frame.native.head(10_000)[list(texts)].n_unique() <= _FEW_GROUPS

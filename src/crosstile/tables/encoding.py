@@ -185,9 +185,32 @@ def _from_polars(column: Any) -> Distinct:
         raise TypeError(f"their type is {column.dtype}")
     if column.dtype in (pl.Categorical, pl.Null):
         column = column.cast(pl.String)
+    if column.dtype == pl.String and len(column) > _SAMPLE:
+        return _from_polars_text(column)
+    return _by_polars_value(column)
+
+
+def _by_polars_value(column: Any) -> Distinct:
+    import polars as pl
+
     values = column.drop_nulls().unique()
     codes = column.replace_strict(values, np.arange(len(values)), default=-1, return_dtype=pl.Int32)
     return Distinct(codes.to_numpy(), values.to_numpy() if column.dtype.is_float() else values)
+
+
+def _from_polars_text(column: Any) -> Distinct:
+    """One pass codes the values seen in the first rows. Only the rows with other values take two more."""
+    import polars as pl
+
+    common = column.head(_SAMPLE).drop_nulls().unique()
+    coded = column.cast(pl.Enum(common), strict=False)
+    codes = _from_polars(coded).codes
+    if coded.null_count() == column.null_count():
+        return Distinct(codes, common)
+    others = coded.is_null() & column.is_not_null()
+    rare, codes = _by_polars_value(column.filter(others)), codes.copy()
+    codes[others.to_numpy()] = rare.codes + len(common)
+    return Distinct(codes, pl.concat([common, rare.values]))
 
 
 def _from_arrow(column: Any) -> Distinct:
