@@ -108,7 +108,10 @@ def test_the_positive_class():
 def test_absent_classes_keep_their_rows_and_columns():
     result = ct.confusion(list("abcc"), list("abba"))
     assert result.table.counts[:, 2].tolist() == [0, 0, 0]
-    assert np.isnan(result.by_class.ppv["c"]) and result.by_class.f1["c"] == 0
+    assert np.isnan(result.by_class.ppv["c"]) and np.isnan(result.by_class.f1["c"])
+    assert result.metrics.macro_f1 == approx((2 / 3 + 2 / 3 + 0) / 3)
+    never = ct.confusion([0, 1, 1], [0, 0, 0]).estimate("f1")
+    assert np.isnan([never.estimate, never.low, never.high]).all() and "predicted" in never.reason
     assert ct.confusion([0, 0], [0, 0]).table.counts.tolist() == [[2, 0], [0, 0]]
     by = ct.confusion([0, 0, 1, 0], [0, 1, 1, 0], by=list("xxyy")).by_stratum
     assert np.isnan(by.fnr["x"]) and np.isnan(by.balanced_accuracy["x"]) and by.fpr["x"] == 0.5

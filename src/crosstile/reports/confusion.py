@@ -34,6 +34,7 @@ from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.metrics import Metrics
 from crosstile.stats.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, TITLES
+from crosstile.stats.scored import weighted_by_user
 
 _FIGURES = [name for name in (*OVERALL, *OF_A_CLASS) if name != "log_odds_ratio"]
 
@@ -139,7 +140,8 @@ def _classes(result: Confusion) -> list[Block]:
         *notes(
             f"Showing {MOST_ROWS} of {len(labels):,} classes; .by_class has them all."
             * (len(labels) > MOST_ROWS),
-            f"Some figures are undefined, and averages leave them out: {'; '.join(gaps)}." * bool(gaps),
+            f"Some figures are undefined: {'; '.join(gaps)}. Averages leave them out, but take such an F1 as 0."
+            * bool(gaps),
         ),
     ]
 
@@ -188,6 +190,6 @@ def _remarks(result: Confusion) -> list[str]:
         odds = result.figures.log_odds
         if odds.corrected[result.positive_at] and odds.informative[result.positive_at]:
             remarks.append("A cell is empty, so 0.5 was added to each for the odds ratio.")
-    if result.table.counts.dtype.kind == "f":
+    if weighted_by_user(result.table):
         remarks.append("Intervals take the weights as numbers of cases, which sampling weights are not.")
     return remarks

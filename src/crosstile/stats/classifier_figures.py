@@ -98,8 +98,10 @@ class Figures:
             if self.prevalence is None or name not in AT_PREVALENCE:
                 return observed
             return np.where(np.isnan(self.prevalence), observed, self._at_prevalence(name, self.prevalence))
-        if name == "f1":
-            return ratio(2 * self.hits, self.actual + self.called)
+        if (
+            name == "f1"
+        ):  # Like the precision and recall that it is the mean of, it needs cases of both kinds.
+            return ratio(2 * self.hits, (self.actual + self.called) * (self.actual * self.called > 0))
         if name == "lift":
             return ratio(self.of_classes("ppv"), self.of_classes("prevalence"))
         if name == "balanced_accuracy":
@@ -120,7 +122,8 @@ class Figures:
         if kind == "micro":
             hits, among = (self.hits, self.actual) if name == "f1" else self._share_of_classes(name)
             return ratio(hits.sum(-1), among.sum(-1))
-        values = self.of_classes(name)
+        # Leaving out the F1 of a class that is never found would flatter the model.
+        values = np.nan_to_num(self.of_classes(name)) if name == "f1" else self.of_classes(name)
         weights = ~np.isnan(values) * (self.actual if kind == "weighted" else self.actual + self.called > 0)
         return ratio(np.nansum(values * weights, -1), weights.sum(-1))
 
@@ -161,7 +164,8 @@ class Figures:
             low, high = np.where(np.isnan(self.prevalence), exact, self._logit_bounds(name, self.prevalence))
             return low, high
         if name == "f1":  # F1 rises with TP / (TP + FN + FP), which is a binomial share.
-            low, high = proportion_interval(self.hits, self.actual + self.cells["fp"], self.confidence)
+            trials = np.where(np.isnan(self.of_classes(name)), 0, self.actual + self.cells["fp"])
+            low, high = proportion_interval(self.hits, trials, self.confidence)
             return 2 * low / (1 + low), 2 * high / (1 + high)
         if name.endswith("odds_ratio"):
             log, reach = (
