@@ -26,3 +26,11 @@ def test_showing_a_result_needs_no_widget_and_no_slow_import():
 
 def test_the_bundle_is_small():
     assert len(Explorer._esm) + len(Explorer._css) < 40_000
+
+
+def test_help_and_star_import_need_no_extra():
+    program = (
+        "import sys; sys.modules.update(sklearn=None, statsmodels=None);"
+        "import crosstile, pydoc; from crosstile import *; print('evaluate' in pydoc.render_doc(crosstile))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "True"

@@ -1,5 +1,6 @@
 """The one progress bar."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextvars import ContextVar
 from typing import TypeVar
@@ -16,7 +17,9 @@ def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Ite
     """Go through `items`, with a line of progress once that has taken two seconds."""
     if tell := watcher.get(None):
         return _told(tell, items, doing, len(items) if isinstance(items, Sized) else total)
-    return iter(tqdm(items, doing, total, leave=False, delay=2, mininterval=0.5))
+    # A notebook paints stderr as an error, and keeps the stripe when the bar has gone.
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    return iter(tqdm(items, doing, total, leave=False, file=stream, delay=2, mininterval=0.5))
 
 
 def _told(

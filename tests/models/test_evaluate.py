@@ -11,12 +11,12 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_iris
-from sklearn.dummy import DummyRegressor
+from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import cohen_kappa_score, make_scorer
+from sklearn.metrics import cohen_kappa_score, make_scorer, roc_auc_score
 from sklearn.model_selection import KFold, PredefinedSplit, StratifiedKFold, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -188,3 +188,38 @@ def test_names_stay_text():
 def test_bad_input(change, message):
     with pytest.raises((ValueError, TypeError), match=message):
         ct.evaluate(**{"model": LogisticRegression(), "X": PIMA, "y": "type", **TWO, **change})
+
+
+def test_models_are_drawn_in_the_order_given_and_a_tie_is_called_one():
+    models = {"mean": DummyRegressor(), "line": LinearRegression(), "same": LinearRegression()}
+    result = ct.evaluate(models, SWISS, "Fertility", cv=3)
+    drawn = words(result.plot("rmse"))
+    assert "mean line same" in drawn and "held out one SD each way one split apparent" in drawn
+    assert "line ties for first with same" in " ".join(repr(result).split())
+
+
+def test_held_out_views_speak_of_repeats_and_missing_outcomes_but_not_of_weights():
+    gappy = PIMA.assign(type=PIMA["type"].where(np.arange(len(PIMA)) >= 3))
+    result = ct.evaluate(LogisticRegression(), gappy, "type", folds=3, repeats=2, **TWO)
+    for view in (result.confusion(), result.confusion(by="age"), result.roc(), result.roc().confusion(0.5)):
+        text = " ".join(repr(view).split())
+        assert "so that it counts once" in text and "missing values: 3 cases" in text
+        assert "weights" not in text.lower()
+    held_out = result.predictions()
+    assert result.roc().auc == pytest.approx(
+        roc_auc_score(held_out["actual"] == "Yes", held_out["score_Yes"])
+    )
+
+
+def test_input_that_no_split_can_use_is_refused_in_our_words():
+    with pytest.raises(ValueError, match="'Fertility' has infinite values"):
+        ct.evaluate(LinearRegression(), SWISS.assign(Fertility=np.inf), "Fertility")
+    with pytest.raises(ValueError, match="features= is empty"):
+        ct.evaluate(LinearRegression(), SWISS, "Fertility", features=[])
+    with pytest.raises(ValueError, match="each part needs at least 2"):
+        ct.evaluate(LogisticRegression(), PIMA, "type", cv="hold-out", test_size=0.001, **TWO)
+
+
+def test_a_pooled_auc_comes_with_its_bias():
+    result = ct.evaluate(DummyClassifier(), PIMA[:20], "type", cv="leave-one-out", **TWO)
+    assert result.metrics.loc["auc", "estimate"] == 0 and "scores from different fits" in repr(result)

@@ -226,3 +226,11 @@ def test_results_pickle_keep_names_as_text_and_change_nothing():
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:Only one class")
+def test_importance_refuses_a_score_that_is_undefined():
+    pima = ct.datasets.pima()
+    model = LogisticRegression().fit(pima[["glu"]], pima["type"])
+    with pytest.raises(ValueError, match="undefined on these rows"):
+        ct.importance(model, pima[pima["type"] == "No"], "type", scoring="roc_auc", draws=1)

@@ -21,6 +21,8 @@ from sklearn.tree import DecisionTreeRegressor
 from statsmodels.gam.api import BSplines, GLMGam
 
 import crosstile as ct
+from crosstile.drawing.scales import Linear
+from crosstile.plots.scatter import Scatter
 from crosstile.stats.overlap import separated_rows
 from tests.support import HOSTILE, LONG, assert_readable, words
 from tests.widgets.page import move, panels
@@ -338,3 +340,20 @@ def test_sliders_move_the_bands_and_the_ridge(cars):
 def test_errors_name_their_cause(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_the_confusion_matrix_states_the_rows_that_the_model_left_out():
+    gappy = PROSTATE.assign(lpsa=Y.where(np.arange(len(Y)) >= 2))
+    assert logistic("svi ~ lpsa", gappy).confusion().table.missing == 2
+
+
+def test_row_names_keep_clear_of_points():
+    plot = Scatter(Linear("", 0, 200), Linear("", 0, 100), 200, 100)
+    x, y = np.array([20.0, 30, 40, 50]), np.full(4, 50.0)
+    plot.names(x, y, ["far out", "", "", ""])
+    (name,) = plot.layers[-1].data.values
+    assert name["text"] == "far out" and abs(name["y"] - 50) > 9
+
+
+def test_r_squared_without_an_intercept_says_what_it_is_measured_from():
+    assert "R², about the mean" in repr(ols("lpsa ~ 0 + lcavol"))

@@ -41,7 +41,8 @@ def test_many_cases_are_thinned_for_drawing_only():
 def test_thinning_keeps_outliers_and_rare_classes():
     data = clouds(50_000, 2, 2)
     data.loc[:4, "group"], data.loc[777, "x0"] = "rare", 99
-    assert {0, 1, 2, 3, 4, 777} <= set(thinned(Measurements.read(data, None, "group"), 500))
+    cases = Measurements.read(data, None, "group")
+    assert {0, 1, 2, 3, 4, 777} <= set(thinned(cases.values, cases.codes, 500))
 
 
 def test_too_many_columns_for_pairs():

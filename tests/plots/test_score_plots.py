@@ -45,7 +45,7 @@ def test_plots_state_what_is_missing_or_undefined():
 def test_a_thinned_curve_is_short_and_keeps_its_area(digits):
     y = RANDOM.random(50_000) < 0.1
     result = ct.roc(y, (RANDOM.normal(size=len(y)) + y).round(digits))
-    layers = CURVES["roc"].layers([result.separation], Size(400, 400))
+    layers = CURVES["roc"].layers([result.sorted_scores], Size(400, 400))
     line, (left, right), (bottom, top) = layers.marks[-1], layers.axes.x([0, 1]), layers.axes.y([0, 1])
     area = np.trapezoid((bottom - line.y) / (bottom - top), (line.x - left) / (right - left))
     assert len(line.x) < 1500 and area == approx(result.auc, abs=0.001)

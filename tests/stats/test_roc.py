@@ -12,6 +12,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 import crosstile as ct
+from crosstile.stats.subgroups import Subgroups
 
 WOMEN = ct.datasets.pima()
 CASES = st.lists(st.tuples(st.booleans(), st.integers(0, 6), st.integers(0, 3)), max_size=30).map(
@@ -193,3 +194,16 @@ def test_the_report_owns_up_to_ties_and_to_an_interval_without_width():
     apart, tied = (" ".join(repr(ct.roc([0, 0, 1, 1], s)).split()) for s in ([1, 2, 3, 4], [1, 2, 2, 3]))
     assert "no width" in apart and "no width" not in tied
     assert "a tie counts as half" in tied and "a tie counts as half" not in apart
+
+
+def test_fractional_weights_stay_so_when_each_class_has_a_whole_total():
+    actual, score, weights = [0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9], [1.5, 0.5, 1.5, 0.5]
+    result = ct.roc(actual, score, weights=weights)
+    assert result.auc == approx(metrics.roc_auc_score(actual, score, sample_weight=weights))
+    assert result.confusion(0.5).table.counts.tolist() == [[1.5, 0.5], [1.5, 0.5]]
+    assert "taken as frequencies" in repr(result)
+
+
+def test_a_subgroup_keeps_fractional_counts_that_add_up_to_whole_ones():
+    result = ct.confusion([0, 0, 1, 1], [0, 0, 1, 1], by={"g": list("abab")}, weights=[1.5, 0.5] * 2)
+    assert Subgroups(result).counts((("g", (0,)),), None).tolist() == [[1.5, 0], [0, 1.5]]

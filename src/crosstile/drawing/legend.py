@@ -13,12 +13,14 @@ _ROW = 16
 
 
 def swatch(label: str, paint: Paint, shape: str = "tile", widest: float = 220) -> Scene:
-    """A sample beside its label. `shape` is "tile", "line" or a shape of point."""
+    """A sample beside its label. `shape` is "tile", "line", "tick" or a shape of point."""
     sample: Mark
     if shape == "tile":
         sample = rects(1, 2, 16, _ROW - 4, paint)
     elif shape == "line":
         sample = segments(0, _ROW / 2, 18, _ROW / 2, paint)
+    elif shape == "tick":
+        sample = segments(12, 1, 12, _ROW - 1, paint)
     else:
         sample = points(10, _ROW / 2, paint, 4, shape)
     label = shorten(label, widest, SMALL_TEXT)

@@ -141,6 +141,8 @@ def _features(data: Any, chosen: Sequence[str] | None, *others: Any) -> Any:
         taken = {outcome, *(other for other in others if isinstance(other, str))}
         return data.loc[:, [name not in taken for name in names]]
     chosen = [chosen] if isinstance(chosen, str) else list(map(str, chosen))
+    if not chosen:
+        raise ValueError("features= is empty. Name at least one column.")
     for name in chosen:
         require_column(name, names)
     if outcome in chosen:
@@ -154,6 +156,8 @@ def _problem(
     """The problem, its classes if it has any, and which rows have a known outcome."""
     if not classifies:
         values = numbers(outcome, f"For a regression, {outcome.name!r}").astype(float)
+        if np.isinf(values).any():
+            raise ValueError(f"{outcome.name!r} has infinite values. Drop those rows, or make them missing.")
         return Problem(features, values, values, None), None, ~np.isnan(values)
     if isinstance(outcome.dtype, pd.CategoricalDtype):
         outcome = outcome.cat.remove_unused_categories()

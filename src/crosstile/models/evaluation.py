@@ -1,6 +1,7 @@
 """What a validation found: its figures, its splits, and every held-out prediction."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from math import isnan, nan
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,6 +13,7 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.models.inspection import as_rows, column_of
 from crosstile.models.scoring import OF_CLASSES, OF_NUMBERS, Predicted, Problem, Trial
+from crosstile.stats.scored import SHARED_ROWS, noted_rows
 from crosstile.tables.variable import Level, Variable, unused_name
 from crosstile.views import Result, View
 
@@ -133,7 +135,7 @@ class Evaluation(Result):
         self._require_classes("a confusion matrix")
         predicted = self._named(self._held_out(model).values)
         actual, (name,), shared = self._arguments({"predicted": predicted}, by, positive)
-        return confusion(actual, name, **shared, **options)
+        return confusion(actual, name, **shared, **options)._noting(self.missing, self._remarks)
 
     def roc(
         self, model: str | None = None, *, by: Any = None, positive: Level | None = None, **options: Any
@@ -146,7 +148,12 @@ class Evaluation(Result):
             raise ValueError("This model gives no probability or score per class, so it has no ROC curve.")
         columns = {f"Score for {name}": scores[:, i] for i, name in enumerate(classes.labels)}
         actual, names, shared = self._arguments(columns, by, positive)
-        return roc(actual, names, classes=classes.levels, **shared, **options)
+        result = roc(actual, names, classes=classes.levels, **shared, **options)
+        return replace(result, source=noted_rows(result.source, self.missing, self._remarks))
+
+    @property
+    def _remarks(self) -> tuple[str, ...]:
+        return (SHARED_ROWS,) * self.repeated
 
     def _arguments(
         self, outputs: dict[str, Any], by: Any, positive: Level | None

@@ -117,6 +117,11 @@ def _permuted(
     options = {"scoring": scoring, "n_repeats": draws, "random_state": seed, "n_jobs": n_jobs}
     falls = permutation_importance(fitted.model, fitted.native(rows), outcome, **options).importances
     name = scoring if isinstance(scoring, str) else "score"
+    if np.isnan(falls).any():
+        raise ValueError(
+            f"The {metric_name(name)} is undefined on these rows, as happens when they all have one outcome. "
+            "Give more rows, or another scoring=."
+        )
     measure = f"{'rise' if name.startswith('neg_') else 'fall'} in {metric_name(name)} when shuffled"
     left_out = f"Left out for a missing outcome: {phrasing.counted(int((~known).sum()), 'row')}."
     return measure, falls, [] if known.all() else [left_out]

@@ -19,7 +19,7 @@ from crosstile.models.runaway import PENALTY, Ridge, Separated, checked_penalty,
 from crosstile.models.uncertainty import Uncertainty
 from crosstile.stats.confusion import Confusion, confusion
 from crosstile.stats.estimates import tail_share
-from crosstile.stats.separation import checked_cut
+from crosstile.stats.roc_arithmetic import checked_cut
 from crosstile.tables.frames import require_column
 from crosstile.tables.variable import Level
 from crosstile.views import Result, View
@@ -177,7 +177,7 @@ class Regression(Result):
             positive=fit.classes.levels[1],
             weights=weights[weights > 0],
             confidence=self.confidence,
-        )
+        )._noting(fit.missing)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The ways to split rows into training and test sets, by name. scikit-learn's splitters do the work."""
 
 import copy
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -102,6 +103,12 @@ def _split_units(
         _require_class_sizes(strata, folds, scheme)
     if scheme == "hold-out":
         name = f"hold-out of {phrasing.percent(options['test_size'], 0)}"
+        tested = math.ceil(size * options["test_size"])
+        if min(tested, size - tested) < (least := 1 if strata is None else len(strata.variable)):
+            raise ValueError(
+                f"test_size={options['test_size']} parts {size:,} {unit}s into {size - tested:,} and "
+                f"{tested:,}, but each part needs at least {least}. Move it towards 0.5."
+            )
         kind = select.ShuffleSplit if strata is None else select.StratifiedShuffleSplit
         splitter = kind(repeats, test_size=options["test_size"], random_state=seed)
     else:

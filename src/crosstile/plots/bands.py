@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
@@ -17,13 +16,10 @@ from crosstile.drawing.theme import BLUE, LIGHT_BLUE, MUTED, POSITIVE
 from crosstile.models.curves import Curve, additive_columns, term_curve
 from crosstile.models.linear_fit import LinearFit
 from crosstile.models.regression import Regression
-from crosstile.plots.cases import small_print, thinned, thinning_remark
+from crosstile.plots.cases import drawn_rows, small_print, thinning_remark
 from crosstile.plots.coefficients import quantity
 from crosstile.plots.display import finished
-from crosstile.stats.measurements import Measurements
-from crosstile.tables.variable import Variable
 
-_MOST_POINTS = 1_500
 _MOST_TERMS = 12
 _LINE, _INNER, _OUTER = (
     Paint(stroke=BLUE, width=2),
@@ -32,14 +28,6 @@ _LINE, _INNER, _OUTER = (
 )
 
 Band = tuple[Array, Array, Paint]
-
-
-def drawn_rows(*columns: Array, classes: Array | None = None) -> Array:
-    """The rows to draw as points: all, or a sample with each column's extremes and enough of a rare class."""
-    values = np.nan_to_num(np.column_stack(columns))
-    codes = np.zeros(len(values), np.intp) if classes is None else classes.round().astype(np.intp)
-    levels = Variable("", (0,) if classes is None else (0, 1))
-    return thinned(Measurements((), values, codes, levels, pd.RangeIndex(len(values))), _MOST_POINTS)
 
 
 def _drawn(fit: LinearFit, *columns: Array) -> Array:

@@ -11,27 +11,36 @@ from crosstile.drawing.marks import ROWS, SHAPES, SMALL_TEXT, Link, Mark, Paint,
 from crosstile.drawing.scene import Scene, paragraph, stack
 from crosstile.drawing.theme import MUTED, category
 from crosstile.stats.measurements import Measurements
+from crosstile.stats.samples import rows_by_code
 
 CROWDED = 400
 """More points than this are drawn smaller and fainter."""
 
 _FEWEST_OF_A_CLASS = 40
+_MOST_OF_A_MODEL = 1_500
 
 
 def shape(position: int) -> str:
     return list(SHAPES)[position % len(SHAPES)]
 
 
-def thinned(cases: Measurements, most: int) -> Array:
-    """The positions of about `most` cases to draw: each class's share at random, and each column's ends."""
-    if len(cases) <= most:
-        return np.arange(len(cases))
+def thinned(values: Array, codes: Array, most: int) -> Array:
+    """The positions of about `most` rows to draw: each class's share at random, and each column's ends."""
+    if len(codes) <= most:
+        return np.arange(len(codes))
     random = np.random.default_rng(0)
     chosen = [
-        random.choice(rows, min(max(most * len(rows) // len(cases), _FEWEST_OF_A_CLASS), len(rows)), False)
-        for rows in cases.members()
+        random.choice(rows, min(max(most * len(rows) // len(codes), _FEWEST_OF_A_CLASS), len(rows)), False)
+        for rows in rows_by_code(codes, int(codes.max()) + 1)[1:]
     ]
-    return np.unique(np.concatenate([*chosen, cases.values.argmin(axis=0), cases.values.argmax(axis=0)]))
+    return np.unique(np.concatenate([*chosen, values.argmin(axis=0), values.argmax(axis=0)]))
+
+
+def drawn_rows(*columns: Array, classes: Array | None = None) -> Array:
+    """`thinned`, for a plot of a model's cases. `classes` are the outcomes of a logistic model."""
+    values = np.nan_to_num(np.column_stack(columns))
+    codes = np.zeros(len(values)) if classes is None else classes.round()
+    return thinned(values, codes.astype(np.intp), _MOST_OF_A_MODEL)
 
 
 def thinning_remark(drawn: int, cases: int) -> str:

@@ -1,6 +1,7 @@
 """Parts that Altair charts share. Users' text goes in titles and labels, never in field names."""
 
 import json
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,10 +14,12 @@ from crosstile import phrasing
 from crosstile.arrays import Array, ratio
 from crosstile.drawing import theme
 from crosstile.drawing.figure import MARGIN, Figure
+from crosstile.drawing.legend import swatches
 from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE
+from crosstile.drawing.scene import Scene
 from crosstile.drawing.svg import printable
 from crosstile.drawing.text import width_of, wrap
-from crosstile.drawing.vega import records
+from crosstile.drawing.vega import records, to_chart
 
 WIDTH = 620
 ROW = 28
@@ -25,6 +28,8 @@ ROW = 28
 _LABEL_WIDTH = 190
 _TITLE_SIZE = 15
 _LEGEND_WIDTH = 70
+_AXIS_WIDTH = 70
+_MOST_SHADES = 12
 
 
 def lines(text: str, width: float, size: float = TEXT_SIZE, most: int = 2, bold: bool = True) -> list[str]:
@@ -110,9 +115,15 @@ def headed(chart: Any, title: str, width: float) -> Any:
     return chart.properties(title=heading) if title else chart
 
 
-def finished(chart: Any, title: str, remarks: Sequence[str] = (), width: float = WIDTH) -> Figure:
-    """A chart as a Figure, under its title and `remarks`."""
+def finished(
+    chart: Any, title: str, remarks: Sequence[str] = (), width: float = WIDTH, keys: Sequence[Scene] = ()
+) -> Figure:
+    """A chart as a Figure, under its title and `remarks`, and over a legend of the swatches `keys`."""
     room = width - 2 * MARGIN
+    if keys:
+        legend = swatches("", keys, room - _AXIS_WIDTH)  # It starts where the plotting area does.
+        chart = alt.vconcat(chart, to_chart(legend), spacing=10)
+        chart = chart.resolve_scale(color="independent", fill="independent")
     subtitle = [line for remark in remarks if remark for line in lines(remark, room, SMALL_TEXT, 4, False)]
     heading = alt.Title(
         lines(title, room, _TITLE_SIZE), subtitle=subtitle, subtitleFontSize=SMALL_TEXT, offset=10
@@ -147,16 +158,28 @@ def ranked_bars(
 
 
 class Shades:
-    """Steps of colour over the range of `values`: blues, or if `signed`, orange through grey to blue."""
+    """Round steps of colour that cover `values`: blues, or if `signed`, oranges below zero and blues above.
+
+    >>> shades = Shades([0.07, 0.83])
+    >>> shades.low, shades.step, shades.high
+    (0.0, 0.1, 0.9)
+    """
 
     def __init__(self, values: ArrayLike, *, signed: bool = False, reverse: bool = False) -> None:
         finite = np.asarray(values, float)[np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
-        colours = theme.POSITIVE
         if signed:
             high = max(-low, high) or 1.0
-            low, colours = -high, (*theme.NEGATIVE[::-2], theme.NEUTRAL, *theme.POSITIVE[1::2])
-        self.low, self.high = low, high if high > low else low + (abs(low) or 1) / 100
+            low = -high
+        high = max(high, low + abs(low) * 1e-9) if high > low else low + (abs(low) or 1) / 100
+        power = 10.0 ** math.floor(math.log10((high - low) / _MOST_SHADES))
+        for step in (factor * power for factor in (1, 2, 5, 10, 20)):
+            first, last = math.floor(low / step + 1e-6), math.ceil(high / step - 1e-6)
+            if last - first <= _MOST_SHADES:
+                break
+        self.low, self.step, self.high = first * step, step, last * step
+        ramp = np.linspace(0, len(theme.POSITIVE) - 1, last if signed else last - first).round().astype(int)
+        colours = [theme.NEGATIVE[i] for i in ramp[::-1]] * signed + [theme.POSITIVE[i] for i in ramp]
         self.colours = colours[::-1] if reverse else colours
 
     def of(self, values: Array) -> list[str]:
@@ -165,7 +188,7 @@ class Shades:
 
     def fill(self, field: str, title: str) -> alt.Fill:
         """The encoding, with a legend in steps: a smooth gradient could not follow the dark theme."""
-        digits = max(int(np.ceil(-np.log10((self.high - self.low) / len(self.colours)))), 0)
+        digits = max(-math.floor(math.log10(self.step) + 1e-9), 0)
         legend = alt.Legend(
             title=lines(title, _LEGEND_WIDTH + 10, SMALL_TEXT, 4),
             titleFontSize=SMALL_TEXT,
@@ -173,7 +196,7 @@ class Shades:
             gradientLength=170,
             gradientThickness=12,
         )
-        scale = alt.Scale(type="quantize", domain=[self.low, self.high], range=list(self.colours), zero=False)
+        scale = alt.Scale(type="quantize", domain=[self.low, self.high], range=self.colours, zero=False)
         return alt.Fill(f"{field}:Q", scale=scale, legend=legend)
 
 

@@ -12,8 +12,8 @@ from crosstile.drawing.marks import Mark, Paint, paths, points, segments
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.theme import CATEGORIES, EDGE, INK, PAPER, category
 from crosstile.plots.distributions import Layers
+from crosstile.stats.roc_arithmetic import SortedScores
 from crosstile.stats.score_tables import brier_score, calibration_frame, curve_columns
-from crosstile.stats.separation import Separation
 from crosstile.tables.binning import Bins
 
 CHANCE = Paint(stroke=EDGE, dashed=True)
@@ -56,10 +56,10 @@ class Curve:
     y: tuple[str, str]
     chance: Callable[[float], tuple[float, float]]
     """The heights of the chance line at both ends, for a prevalence."""
-    summary: Callable[[Separation], str]
+    summary: Callable[[SortedScores], str]
 
-    def line(self, separation: Separation) -> Line:
-        columns = curve_columns(separation, separation.cuts(_CUTS))
+    def line(self, sorted_scores: SortedScores) -> Line:
+        columns = curve_columns(sorted_scores, sorted_scores.cuts(_CUTS))
         x, y = columns[self.x[0]], columns[self.y[0]]
         if self.y[0] == "precision":  # In steps, so that the area below is the average precision.
             return x.repeat(2)[1:-1], y[1:].repeat(2)
@@ -69,15 +69,15 @@ class Curve:
         return x, y
 
     def point(
-        self, axes: Axes, separation: Separation, cut: float, paint: Paint = CUT_POINT, radius: float = 6
+        self, axes: Axes, sorted_scores: SortedScores, cut: float, paint: Paint = CUT_POINT, radius: float = 6
     ) -> Mark:
         """Where a cut lies on the curve."""
-        columns = curve_columns(separation, np.array(cut))
+        columns = curve_columns(sorted_scores, np.array(cut))
         return points(axes.x(columns[self.x[0]]), axes.y(columns[self.y[0]]), paint, radius)
 
-    def layers(self, separations: Sequence[Separation], size: Size) -> Layers:
+    def layers(self, parts: Sequence[SortedScores], size: Size) -> Layers:
         """A curve for each; one that lacks a class is passed over, but keeps its colour."""
-        drawn = {i: each for i, each in enumerate(separations) if not each.reason}
+        drawn = {i: each for i, each in enumerate(parts) if not each.reason}
         lines = {i: self.line(each) for i, each in drawn.items()}
         y = unit_scale(self.y[1])
         if self.y[0] == "lift":
@@ -89,12 +89,12 @@ class Curve:
         return Layers(axes, [*marks, *(drawn_line(axes, line, curve_paint(i)) for i, line in lines.items())])
 
 
-def _auc(separation: Separation) -> str:
-    return f"AUC {phrasing.number(separation.area[0], 3)}"
+def _auc(sorted_scores: SortedScores) -> str:
+    return f"AUC {phrasing.number(sorted_scores.area[0], 3)}"
 
 
-def _average_precision(separation: Separation) -> str:
-    return f"average precision {phrasing.number(separation.average_precision, 3)}"
+def _average_precision(sorted_scores: SortedScores) -> str:
+    return f"average precision {phrasing.number(sorted_scores.average_precision, 3)}"
 
 
 _SHARE = ("share", "Share of cases, highest scores first")
@@ -114,22 +114,20 @@ CURVES = {
 }
 
 
-def calibration_summary(separation: Separation) -> str:
-    return f"Brier score {phrasing.number(brier_score(separation), 3)}"
+def calibration_summary(sorted_scores: SortedScores) -> str:
+    return f"Brier score {phrasing.number(brier_score(sorted_scores), 3)}"
 
 
-def calibration_layers(
-    separations: Sequence[Separation], size: Size, bins: Bins, confidence: float
-) -> Layers:
+def calibration_layers(parts: Sequence[SortedScores], size: Size, bins: Bins, confidence: float) -> Layers:
     """The share of positives against the mean score in each bin, with intervals for up to three curves."""
     axes = Axes(size, unit_scale("Predicted probability"), unit_scale("Observed share of positives"))
     marks: list[Mark] = [paths(axes.x([0, 1]), axes.y([0, 1]), CHANCE)]
-    for position, separation in enumerate(separations):
-        if not separation.total:
+    for position, sorted_scores in enumerate(parts):
+        if not sorted_scores.total:
             continue
-        frame, colour = calibration_frame(separation, bins, confidence), category(position)
+        frame, colour = calibration_frame(sorted_scores, bins, confidence), category(position)
         x, y = axes.x(frame["predicted"].to_numpy()), axes.y(frame["observed"].to_numpy())
-        if len(separations) <= 3:
+        if len(parts) <= 3:
             low, high = axes.y(frame[["low", "high"]].to_numpy().T)
             marks.append(segments(x, low, x, high, Paint(stroke=colour, opacity=0.6)))
         marks += [paths(x, y, curve_paint(position)), points(x, y, Paint(colour, PAPER), 4)]

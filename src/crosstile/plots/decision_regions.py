@@ -81,7 +81,7 @@ def decision_regions(
         codes, predicted = encode(predict(frame))
         return recode(codes, predicted.lookup_in(classes))
 
-    axes, shown = plane(cases, size), cases.take(thinned(cases, _MOST_POINTS))
+    axes, shown = plane(cases, size), cases.take(thinned(cases.values, cases.codes, _MOST_POINTS))
     x, y = axes.x(shown.values[:, 0]), axes.y(shown.values[:, 1])
     marks = class_regions(axes, classify, len(classes))
     if actual is None:

@@ -49,7 +49,7 @@ class Stage:
             self.normals = fit_normals(self.cases, result.kind).normals
             if result.kind == "quadratic" or len(labels) > 3:
                 remark = "Regions are for these two axes alone; the rule uses more, so some cases differ."
-        self.rows = thinned(self.cases, _MOST_POINTS)
+        self.rows = thinned(self.cases.values, self.cases.codes, _MOST_POINTS)
         self.shown = self.cases.take(self.rows)
         self._laid_out: tuple[Size, Axes] | None = None
         if len(self.cases.names) == 1:

@@ -9,6 +9,8 @@ import pandas as pd
 from crosstile import phrasing
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import Paint
 from crosstile.drawing.vega import records
 from crosstile.models.evaluation import Evaluation
 from crosstile.models.scoring import METRICS
@@ -26,7 +28,7 @@ def plot_evaluation(
     width: float = charts.WIDTH,
     height: float | None = None,
 ) -> Figure:
-    """A panel per metric and a row per model, the best first. `metric` is one name or several."""
+    """A panel per metric and a row per model, in the order given. `metric` is one name or several."""
     chosen = result.metric_names[:3] if metric is None else [metric] if isinstance(metric, str) else metric
     for name in chosen:
         phrasing.require_choice("metric", name, result.metric_names)
@@ -34,14 +36,12 @@ def plot_evaluation(
     chosen = [name for name in chosen if summary.loc[name, ["estimate", "apparent"]].notna().any(axis=None)]
     if not chosen:
         raise ValueError("There is no figure to draw. The report says why.")
-    estimates = summary.loc[chosen[0], "estimate"].loc[list(result.models)]
-    models = list(estimates.sort_values(ascending=chosen[0] in ("rmse", "mae"), kind="stable").index)
+    models = list(result.models)
     failed = set(result.failures.query("split >= 0")["model"])
     names = [model + " (failed)" * (model in failed) for model in models]
     area = (width - charts.label_room(names) - _GAP * len(chosen)) / len(chosen)
 
     panels: list[Any] = []
-    spread = summary["sd"].notna().any()
     for name in chosen:
         means = summary.loc[name].loc[models].assign(row=range(len(models)))
         means = means.assign(low=means["estimate"] - means["sd"], high=means["estimate"] + means["sd"])
@@ -61,11 +61,16 @@ def plot_evaluation(
         panels.append(
             charts.panel(layers, area, height or 32 * len(models) + 8).properties(view={"stroke": theme.EDGE})
         )
-    key = "Blue dot: held out" + ", with one SD each way and a tick per split" * bool(spread)
+    keys = [swatch("held out", Paint(theme.BLUE), "circle")]
+    if summary.loc[chosen, "sd"].notna().any():
+        keys.append(swatch("one SD each way", Paint(stroke=theme.BLUE, width=2), "line"))
+        keys.append(swatch("one split", Paint(stroke=theme.LIGHT_BLUE, width=1.5), "tick"))
+    keys.append(swatch("apparent", Paint(stroke=theme.ORANGE, width=2), "diamond"))
     missing = f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}."
     return charts.finished(
         alt.hconcat(*panels, spacing=_GAP),
         title or f"{result.target}, by {result.scheme}",
-        [f"{key}. Orange diamond: apparent.", missing * bool(result.missing)],
+        [missing * bool(result.missing)],
         width,
+        keys,
     )

@@ -6,7 +6,10 @@ import altair as alt
 import numpy as np
 
 from crosstile import limits, phrasing
+from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import Paint
 from crosstile.models.explain import Explanation
 from crosstile.plots import charts
 from crosstile.tables.variable import label
@@ -33,14 +36,17 @@ def plot_explanation(
         if len(quantities) == 1
         else f"{quantities[0].partition(' of ')[0]} of the predicted class"
     )
-    key = f"Blue raises the {quantity}, and orange lowers it."
     if kind == "bars":
-        chart = _bars(result, width, height)
+        chart, remark = _bars(result, width, height), ""
     else:
-        chart, key = _map(result, width, height), f"{key} Blank: not among the case's leading features."
-    return charts.finished(
-        chart, title or f"Why {result.model} predicts what it does", [key, *result.notes], width
-    )
+        gaps = len(result.weights) < len(result.cases) * result.weights["feature"].nunique()
+        chart, remark = _map(result, width, height), "Blank: not among the case's leading features." * gaps
+    keys = [
+        swatch(f"{verb} the {quantity}", Paint(ramp[7]), widest=width - 120)
+        for verb, ramp in (("raises", theme.POSITIVE), ("lowers", theme.NEGATIVE))
+    ]
+    title = title or f"Why {result.model} predicts what it does"
+    return charts.finished(chart, title, [remark, *result.notes], width, keys)
 
 
 def _bars(result: Explanation, width: float, height: float | None) -> Any:

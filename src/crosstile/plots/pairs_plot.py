@@ -77,7 +77,9 @@ def pairs_plot(
         return Size(side(size.width - labels), side(height or size.width - labels), inner=True)
 
     area = cell(max(Frame(cell(90), left=[scale]).scene([]).origin[0] for scale in scales) + 4)
-    shown = cases.take(thinned(cases, min(2 * _POINTS_IN_ALL // (count * (count - 1)), 2000)))
+    shown = cases.take(
+        thinned(cases.values, cases.codes, min(2 * _POINTS_IN_ALL // (count * (count - 1)), 2000))
+    )
     groups = [cases.values, *(cases.values[rows] for rows in cases.members() if by is not None)]
     correlations = np.array([correlation_matrix(values) for values in groups])
 

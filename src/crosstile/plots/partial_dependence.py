@@ -10,6 +10,8 @@ from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import Paint
 from crosstile.drawing.vega import records
 from crosstile.models.partial_dependence import PartialDependence
 from crosstile.phrasing import listing, significant
@@ -64,7 +66,8 @@ def plot_partial_dependence(
             panels.append(charts.headed(panel, heading, width - 200))
         chart = alt.vconcat(*panels)
     title = title or f"{result.model}: partial dependence on {listing(v.name for v in result.variables)}"
-    return charts.finished(chart, title, ["Ticks: the deciles of the data." * rug, *result.notes], width)
+    keys = [swatch("deciles of the data", Paint(stroke=theme.INK), "tick")] * rug
+    return charts.finished(chart, title, result.notes, width, keys)
 
 
 def _curves(

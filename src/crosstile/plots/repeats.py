@@ -5,11 +5,12 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
 from crosstile.drawing.scales import Linear
 from crosstile.plots import charts
-from crosstile.plots.bands import drawn_rows
+from crosstile.plots.cases import drawn_rows
 from crosstile.plots.display import plot_size
-from crosstile.plots.scatter import Scatter
+from crosstile.plots.scatter import GUIDE, Scatter
 from crosstile.stats.repeats import RepeatError
 
 
@@ -37,9 +38,10 @@ def plot_repeats(result: RepeatError, *, title: str = "", width: float = 760, he
         panels.append(plot.panel(f"{heading}: RMSE\u00a0{error}"))
     thinned = len(rows) < len(result.codes) or len(pairs) < sizes @ (sizes - 1)
     remarks = [
-        "Dashed: no error. Each pair of repeats is drawn both ways round.",
+        "Each pair of repeats is drawn both ways round.",
         "Points are a random sample. The figures use every measurement." * bool(thinned),
         *result.notes,
     ]
     chart = alt.concat(*panels, columns=across, spacing=14)
-    return charts.finished(chart, title or f"Error in {result.target}, with repeats", remarks, width)
+    keys = [swatch("no error", GUIDE, "line")]
+    return charts.finished(chart, title or f"Error in {result.target}, with repeats", remarks, width, keys)

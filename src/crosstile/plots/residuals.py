@@ -11,17 +11,19 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import Paint
 from crosstile.drawing.scales import Linear
 from crosstile.models.extra import models_extra
 from crosstile.models.regression import Regression
 from crosstile.plots import charts
-from crosstile.plots.bands import drawn_rows
-from crosstile.plots.cases import thinning_remark
+from crosstile.plots.cases import drawn_rows, thinning_remark
 from crosstile.plots.coefficients import quantity
-from crosstile.plots.scatter import Scatter
+from crosstile.plots.scatter import GUIDE, TREND, Scatter
 
 _AXIS = 62
 _NAMED = 3
+_CONTOUR = Paint(stroke=theme.CATEGORIES[2], width=1.5, dashed=True)
 
 
 def predicted_figure(result: Regression, width: float, height: float, title: str) -> Figure:
@@ -33,13 +35,13 @@ def predicted_figure(result: Regression, width: float, height: float, title: str
             Linear(f"Predicted {quantity(fit, 'probability')}", -0.04, 1.04),
             Linear("Actual", -0.04, 1.04),
         )
-        key = "Orange: the actual share in each tenth of the scale. Dashed: a perfect match."
+        keys = [swatch("actual share in each tenth of the scale", TREND, "line")]
     else:
         scales = (
             Linear.around(f"Predicted {fit.target}", predicted, fit.actual),
             Linear.around(f"Actual {fit.target}", predicted, fit.actual),
         )
-        key = f"R² = {phrasing.number(result.r2, 3)} on these rows. Dashed: a perfect prediction."
+        keys = []
     plot = Scatter(*scales, width - _AXIS - 12, height)
     plot.diagonal()
     jitter = np.random.default_rng(0).uniform(-0.025, 0.025, len(rows)) * fit.logistic
@@ -48,14 +50,15 @@ def predicted_figure(result: Regression, width: float, height: float, title: str
         bins = np.minimum(predicted * 10, 9).astype(int)
         cases, *sums = (np.bincount(bins, fit.weights * values) for values in (1, predicted, fit.actual))
         means = [total[cases > 0] / cases[cases > 0] for total in sums]
-        plot.line(*means)
+        plot.line(means[0], means[1])
         plot.points(means[0], means[1], theme.ORANGE, 50)
     remarks = [
-        key,
+        f"R² = {phrasing.number(result.r2, 3)} on these rows." * (not fit.logistic),
         thinning_remark(len(rows), len(predicted)),
         *result.notes[bool(result.uncertainty.reason) :],
     ]
-    return charts.finished(plot.panel(), title or "Predicted against actual", remarks, width)
+    keys.append(swatch("perfect prediction", GUIDE, "line"))
+    return charts.finished(plot.panel(), title or "Predicted against actual", remarks, width, keys)
 
 
 def diagnostics_figure(result: Regression, width: float, height: float, title: str) -> Figure:
@@ -81,33 +84,36 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
         plot.points(x[rows], y[rows])
         if smooth:
             plot.line(*_smooth(x, y))
-        plot.names(x[named], y[named], [str(label) for label in cases.index[named]])
+        names = dict(zip(named.tolist(), map(str, cases.index[named]), strict=True))
+        plot.names(x[rows], y[rows], [names.get(row, "") for row in rows.tolist()])
         return plot
 
     first = panel(
         fit.linear, residual, (along, "Deviance residual" if fit.logistic else "Residual"), outliers
     )
-    first.line([first.x.low, first.x.high], [0, 0], guide=True)
+    first.line([first.x.low, first.x.high], [0, 0], GUIDE)
     second = panel(normal, scaled, ("Normal quantile", kind.capitalize()), outliers, smooth=False)
     lower, upper = np.nanquantile(scaled, [0.25, 0.75])
     ends = np.array([second.x.low, second.x.high])
-    second.line(ends, (lower + upper) / 2 + ends * (upper - lower) / (2 * special.ndtri(0.75)), guide=True)
+    second.line(ends, (lower + upper) / 2 + ends * (upper - lower) / (2 * special.ndtri(0.75)), GUIDE)
     third = panel(fit.linear, np.sqrt(np.abs(scaled)), (along, f"√|{kind}|"), outliers)
     panels: list[Any] = [
         first.panel("Residuals against predictions"),
         second.panel("Normal quantiles"),
         third.panel("Scale and location"),
     ]
+    keys = [swatch("local mean", TREND, "line"), swatch("if the model holds", GUIDE, "line")]
     if not reason:
         fourth = panel(leverage, scaled, ("Leverage", kind.capitalize()), influential, smooth=False)
-        if not fit.logistic:
-            _cooks_contours(fourth, float(fit.frequencies @ leverage))
+        contours = [] if fit.logistic else _cooks_contours(fourth, float(fit.frequencies @ leverage))
+        for contour in contours:
+            fourth.line(*contour, _CONTOUR)
+        keys += [swatch("Cook's distance of 0.5, then 1", _CONTOUR, "line")] * bool(contours)
         panels.append(fourth.panel("Residuals against leverage"))
     undefined = len(scaled) - count
     remarks = [
-        "Orange: a local mean. Names are row labels: the largest residuals"
-        + ", or in the last panel the largest Cook's distances" * (not reason)
-        + (", whose contours at 0.5 and 1 are dashed if in view." if not (reason or fit.logistic) else "."),
+        "Named by row label, if there is room: the largest residuals"
+        + ("." if reason else ", or in the last panel the largest Cook's distances."),
         "Outcomes of 0 and 1 make two strands of residuals, which need not be normal." * fit.logistic,
         f"Only in the first panel, being fitted exactly: {phrasing.counted(undefined, 'row')}."
         * bool(undefined),
@@ -117,7 +123,7 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
         *result.notes,
     ]
     chart = alt.concat(*panels, columns=across, spacing=18)
-    return charts.finished(chart, title or f"Diagnostics for {fit.target}", remarks, width)
+    return charts.finished(chart, title or f"Diagnostics for {fit.target}", remarks, width, keys)
 
 
 def _smooth(x: Array, y: Array) -> tuple[Array, Array]:
@@ -135,10 +141,13 @@ def _smooth(x: Array, y: Array) -> tuple[Array, Array]:
         return steps, lowess(y, x, it=0, xvals=steps)
 
 
-def _cooks_contours(plot: Scatter, size: float) -> None:
+def _cooks_contours(plot: Scatter, size: float) -> list[tuple[Array, Array]]:
+    """The parts of the contours that are in view."""
+    contours = []
     leverage = np.linspace(max(plot.x.low, 1e-6), min(plot.x.high, 1), 60)
     for distance in (0.5, 1):
         reach = np.sqrt(distance * size * (1 - leverage) / leverage)
         for side in (reach, -reach):
-            if (seen := (side > plot.y.low) & (side < plot.y.high)).any():
-                plot.line(leverage[seen], side[seen], guide=True)
+            if (seen := (side > plot.y.low) & (side < plot.y.high)).sum() > 1:
+                contours.append((leverage[seen], side[seen]))
+    return contours

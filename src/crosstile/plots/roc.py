@@ -18,10 +18,10 @@ from crosstile.plots import curves, distributions
 from crosstile.plots.display import finished, no_cases, plot_size
 from crosstile.plots.facets import facets
 from crosstile.stats.roc import OneAgainstRest, Roc
+from crosstile.stats.roc_arithmetic import SortedScores, checked_cut, cut_text
 from crosstile.stats.roc_comparison import RocComparison
 from crosstile.stats.samples import Grouped
 from crosstile.stats.score_tables import are_probabilities
-from crosstile.stats.separation import Separation, checked_cut, cut_text
 from crosstile.tables.binning import Bins
 from crosstile.tables.variable import Variable, unused_name
 
@@ -58,7 +58,7 @@ def plot_roc(
     cut = None if threshold is None else checked_cut(threshold)
     results = _results(result, against, name)
     first = next(iter(results.values()))
-    series = {label: (each, each.separation) for label, each in results.items()}
+    series = {label: (each, each.sorted_scores) for label, each in results.items()}
     if len(results) == 1 and first.strata:
         series = {label: (first, part) for label, part in first.strata.items()}
     remarks = [*dict.fromkeys(each.missing_note for each in results.values())]
@@ -106,7 +106,12 @@ def _results(
 
 
 def _curves(
-    series: Mapping[str, Separation], kind: str, size: Size, cut: float | None, bins: Bins, confidence: float
+    series: Mapping[str, SortedScores],
+    kind: str,
+    size: Size,
+    cut: float | None,
+    bins: Bins,
+    confidence: float,
 ) -> tuple[Scene, Scene]:
     if len(series) > curves.MOST_CURVES:
         raise ValueError(
@@ -114,7 +119,7 @@ def _curves(
             "Merge strata or draw fewer; .to_frame() has every curve."
         )
     parts = list(series.values())
-    summary: Callable[[Separation], str]
+    summary: Callable[[SortedScores], str]
     if kind == "calibration":
         layers, summary = curves.calibration_layers(parts, size, bins, confidence), curves.calibration_summary
     else:
@@ -144,21 +149,21 @@ def _curves(
     return layers.scene(marks), flow(entries, size.width, gap=14)
 
 
-def _points(kind: str, axes: Axes, parts: Sequence[Separation], cut: float) -> list[Mark]:
+def _points(kind: str, axes: Axes, parts: Sequence[SortedScores], cut: float) -> list[Mark]:
     paints = [Paint(category(i), PAPER, 1.5) for i in range(len(parts))] if parts[1:] else [curves.CUT_POINT]
     pairs = zip(parts, paints, strict=True)
     return [curves.CURVES[kind].point(axes, part, cut, paint, 5) for part, paint in pairs if not part.reason]
 
 
-def by_class(result: Roc, part: Separation) -> Grouped:
+def by_class(result: Roc, part: SortedScores) -> Grouped:
     """The scores of the negatives and of the positives."""
     return Grouped(result.name, result.classes, (part.negatives, part.positives))
 
 
 def score_bounds(result: Roc) -> distributions.Bounds:
     """0 and 1, for probabilities that spread over enough of that range to be seen on it."""
-    low, high = by_class(result, result.separation).span
-    return (0, 1) if are_probabilities(result.separation) and high - low > 0.5 else None
+    low, high = by_class(result, result.sorted_scores).span
+    return (0, 1) if are_probabilities(result.sorted_scores) and high - low > 0.5 else None
 
 
 def cut_line(axes: Axes, cut: float) -> Mark:
@@ -167,7 +172,11 @@ def cut_line(axes: Axes, cut: float) -> Mark:
 
 
 def _by_class(
-    series: Mapping[str, tuple[Roc, Separation]], kind: str, size: Size, cut: float | None, fixed_height: bool
+    series: Mapping[str, tuple[Roc, SortedScores]],
+    kind: str,
+    size: Size,
+    cut: float | None,
+    fixed_height: bool,
 ) -> tuple[Scene, Scene]:
     pairs = list(series.values())
     shared = len({result.classes for result, _ in pairs}) == 1
@@ -178,7 +187,7 @@ def _by_class(
         if not part.total:
             return no_cases(area)
         area = replace(area, height=size.height) if fixed_height else area
-        data, whole = replace(by_class(result, part), groups=classes), by_class(result, result.separation)
+        data, whole = replace(by_class(result, part), groups=classes), by_class(result, result.sorted_scores)
         bounds = score_bounds(result)
         if kind == "histogram":
             layers = distributions.histograms(data, area, distributions.bin_edges(whole, bounds))
@@ -190,7 +199,7 @@ def _by_class(
         return layers.scene([] if cut is None else [cut_line(layers.axes, cut)])
 
     plot = draw(0, size) if len(pairs) == 1 else facets(list(series), draw, size.width, 0.6, narrowest=170)
-    whole = replace(by_class(pairs[0][0], pairs[0][0].separation), groups=classes)
+    whole = replace(by_class(pairs[0][0], pairs[0][0].sorted_scores), groups=classes)
     keys = [] if kind == "box" else [distributions.group_legend(whole, size.width, counts=shared)]
     keys += [] if cut is None else [swatch(f"cut: score ≥ {cut_text(cut)}", CUT_LINE, "line")]
     return plot, flow(keys, size.width)

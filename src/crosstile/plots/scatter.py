@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from crosstile.arrays import Array
 from crosstile.drawing import theme
-from crosstile.drawing.marks import SMALL_TEXT
+from crosstile.drawing.marks import Paint, Paths, Texts
+from crosstile.drawing.point_labels import point_labels
 from crosstile.drawing.scales import Linear
-from crosstile.drawing.text import shorten
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
+
+GUIDE, TREND = Paint(stroke=theme.MUTED, dashed=True), Paint(stroke=theme.ORANGE, width=2)
 
 
 class Scatter:
@@ -39,26 +42,28 @@ class Scatter:
         size = size or (14 if many else 34 if np.size(x) > 30 else 60)
         self.layers.append(self._chart(x, y).mark_circle(color=colour, size=size, opacity=opacity))
 
-    def line(self, x: ArrayLike, y: ArrayLike, *, guide: bool = False) -> None:
-        dashed = {"color": theme.MUTED, "strokeDash": [4, 3], "strokeWidth": 1}
-        style = dashed if guide else {"color": theme.ORANGE, "strokeWidth": 2}
+    def line(self, x: ArrayLike, y: ArrayLike, paint: Paint = TREND) -> None:
+        style = {"color": paint.stroke, "strokeWidth": paint.width, "strokeDash": [4, 3] * paint.dashed}
         self.layers.append(self._chart(x, y).mark_line(clip=True, **style))
 
     def diagonal(self) -> None:
         ends = [max(self.x.low, self.y.low), min(self.x.high, self.y.high)]
-        self.line(ends, ends, guide=True)
+        self.line(ends, ends, GUIDE)
 
-    def names(self, x: ArrayLike, y: ArrayLike, texts: list[str]) -> None:
-        """Name points on their inner side, passing over any whose name would touch an earlier one."""
-        taken: list[tuple[float, float]] = []
-        for across, up, text in zip(np.ravel(x), np.ravel(y), texts, strict=True):
-            left, bottom = float(self.x.share(across)) * self.width, float(self.y.share(up)) * self.height
-            if np.isnan(left + bottom) or any(abs(left - a) < 90 and abs(bottom - b) < 12 for a, b in taken):
-                continue
-            taken.append((left, bottom))
-            side = {"align": "right", "dx": -6} if left > self.width / 2 else {"align": "left", "dx": 6}
-            chart = self._chart([across], [up], text=[shorten(text, 80, SMALL_TEXT)])
-            self.layers.append(chart.mark_text(**side).encode(text="text:N"))
+    def names(self, x: Array, y: Array, texts: list[str]) -> None:
+        """Name points, clear of every point and of each other. Those whose text is "" are only kept clear."""
+        left, top = self.x.share(x) * self.width, (1 - self.y.share(y)) * self.height
+        placed = point_labels(left, top, texts, self.width, self.height, radius=3, widest=80)
+        for mark in filter(len, placed.marks):
+            across = np.interp(mark.x, [0, self.width], [self.x.low, self.x.high])
+            up = np.interp(mark.y, [0, self.height], [self.y.high, self.y.low])
+            if isinstance(mark, Texts):
+                self.layers.append(self._chart(across, up, text=mark.texts).mark_text().encode(text="text:N"))
+            elif isinstance(mark, Paths):
+                leaders = self._chart(across, up, leader=np.arange(len(across)) // 2)
+                self.layers.append(
+                    leaders.mark_line(color=theme.MUTED, strokeWidth=0.8).encode(detail="leader:N")
+                )
 
     def panel(self, title: str = "") -> Any:
         return charts.panel(self.layers, self.width, self.height, title).properties(

@@ -15,7 +15,7 @@ from crosstile.drawing.theme import MUTED, SPECK, category
 from crosstile.plots import curves, distributions
 from crosstile.plots.roc import CUT_LINE, by_class, cut_line, score_bounds
 from crosstile.stats.roc import Roc
-from crosstile.stats.separation import Separation
+from crosstile.stats.roc_arithmetic import SortedScores
 
 _CHEAPEST = Paint(stroke=MUTED, width=1.8)
 _EVERYONE = Paint(stroke=SPECK, width=1.5)
@@ -24,7 +24,7 @@ _RIGHT, _WRONG = 0.2, 0.55
 
 def score_edges(result: Roc) -> Array:
     """Bins over all scores; over all but the furthest, if those few would squeeze the rest together."""
-    data = by_class(result, result.separation)
+    data = by_class(result, result.sorted_scores)
     ends = np.array([sample.quantiles([0.01, 0.99]) for sample in data.samples if sample.total])
     squeezed = 0 < np.ptp(ends) < np.ptp(data.span) / 3
     return distributions.bin_edges(data, (ends.min(), ends.max()) if squeezed else score_bounds(result))
@@ -37,13 +37,13 @@ def _over(still: Scene, origin: tuple[float, float], marks: list[Mark]) -> Scene
 class MovingCurve:
     """A subgroup's ROC curve, over that of all cases."""
 
-    def __init__(self, result: Roc, part: Separation, size: Size) -> None:
+    def __init__(self, result: Roc, part: SortedScores, size: Size) -> None:
         roc, self._part = curves.CURVES["roc"], part
         layers = roc.layers([part], size)
         self._axes = layers.axes
         keys = [swatch("threshold", curves.CUT_POINT, "circle"), swatch("lowest cost", _CHEAPEST, "circle")]
-        if part is not result.separation and not result.separation.reason:
-            everyone = curves.drawn_line(layers.axes, roc.line(result.separation), _EVERYONE)
+        if part is not result.sorted_scores and not result.sorted_scores.reason:
+            everyone = curves.drawn_line(layers.axes, roc.line(result.sorted_scores), _EVERYONE)
             layers = replace(layers, marks=[everyone, *layers.marks])
             keys.append(swatch("all cases", _EVERYONE, "line"))
         plot = layers.scene()
@@ -61,7 +61,7 @@ class MovingCurve:
 class MovingHistogram:
     """Each class's scores, parted by the cut into the four cells of the confusion matrix."""
 
-    def __init__(self, result: Roc, part: Separation, edges: Array, size: Size) -> None:
+    def __init__(self, result: Roc, part: SortedScores, edges: Array, size: Size) -> None:
         self._data = data = by_class(result, part)
         layers = distributions.histograms(data, size, edges)
         self._axes: Axes = layers.axes
@@ -71,7 +71,7 @@ class MovingHistogram:
         plot = self._axes.scene(layers.marks[len(data.samples) :])
         keys = [
             distributions.group_legend(data, size.width),
-            swatch("threshold; errors have the stronger colour", CUT_LINE, "line"),
+            swatch("threshold; errors have the stronger colour", CUT_LINE, "line", size.width - 24),
         ]
         if data.span[0] < edges[0] or data.span[1] > edges[-1]:
             keys.append(

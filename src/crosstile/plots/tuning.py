@@ -10,6 +10,8 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import Paint
 from crosstile.drawing.vega import records
 from crosstile.models.tuning import Tuning, setting_label
 from crosstile.plots import charts
@@ -57,7 +59,10 @@ def plot_tuning(
     ranked = points.dropna(subset="estimate").sort_values("estimate", ascending=result.lower_is_better)
     shown = alt.Chart(records(ranked.drop_duplicates(["column", "row"]))).encode(**position)
 
-    key = "Ring: best." + f" Square: simplest within {result.rule}." * (result.simplest_row is not None)
+    outline = Paint(stroke=theme.INK, width=1.5)
+    keys = [swatch("best", outline, "circle")]
+    if result.simplest_row is not None:
+        keys.append(swatch(f"simplest within {result.rule}", outline, "square", 300))
     if as_map:
         shades = charts.Shades(ranked["estimate"], reverse=result.lower_is_better)
         dots = shown.mark_circle(size=130, opacity=1, stroke=theme.EDGE, strokeWidth=0.5)
@@ -74,15 +79,18 @@ def plot_tuning(
             curves.mark_line(strokeWidth=1.5),
             curves.mark_circle(size=45, opacity=1),
         ]
-        key += " Dashed: the worst score within it." * bool(np.isfinite(result.bound) and not result.reason)
-        key += " Bars: one standard error." * bool(points["se"].notna().any())
+        if np.isfinite(result.bound) and not result.reason:
+            dashed = Paint(stroke=theme.MUTED, dashed=True)
+            keys.append(swatch(f"worst score within {result.rule}", dashed, "line", 300))
+        if points["se"].notna().any():
+            keys.append(swatch("one standard error each way", Paint(stroke=theme.BLUE), "tick"))
     for flag, shape, size in (("best", "circle", 300), ("simplest", "square", 480)):
         marked = alt.Chart(records(points[points[flag]])).encode(**position)
         layers.append(marked.mark_point(shape=shape, size=size, color=theme.INK, strokeWidth=1.5, opacity=1))
     others = [name for name in result.names if name not in names]
-    remarks = [key, f"Each point is the best over {phrasing.listing(others)}." * bool(others), *result.notes]
+    remarks = [f"Each point is the best over {phrasing.listing(others)}." * bool(others), *result.notes]
     return charts.finished(
-        charts.panel(layers, area, height), title or f"Tuning {result.model}", remarks, width
+        charts.panel(layers, area, height), title or f"Tuning {result.model}", remarks, width, keys
     )
 
 

@@ -190,6 +190,6 @@ def _remarks(result: Confusion) -> list[str]:
         odds = result.figures.log_odds
         if odds.corrected[result.positive_at] and odds.informative[result.positive_at]:
             remarks.append("A cell is empty, so 0.5 was added to each for the odds ratio.")
-    if weighted_by_user(result.table):
+    if weighted_by_user(result.table.counts, result.table.notes):
         remarks.append("Intervals take the weights as numbers of cases, which sampling weights are not.")
     return remarks

@@ -4,6 +4,8 @@ from functools import partial
 from math import isnan
 from typing import Any
 
+import numpy as np
+
 from crosstile import phrasing
 from crosstile.models.evaluation import Evaluation
 from crosstile.models.scoring import METRICS
@@ -55,7 +57,9 @@ def _lead(result: Evaluation) -> str:
     else:
         claim = f"gets {result.target} right {phrasing.percent(best['estimate'])} of the time"
         apparent = phrasing.percent(best["apparent"])
-    subject = f"{name} ranks first of {len(ranked)}: it" if len(ranked) > 1 else name
+    level = list(ranked.index[1:][np.isclose(ranked["estimate"][1:], best["estimate"], rtol=1e-12, atol=0)])
+    place = f"ties for first with {phrasing.listing(level)}" if level else f"ranks first of {len(ranked)}"
+    subject = f"{name} {place}: it" if len(ranked) > 1 else name
     return f"On rows that it has not seen, {subject} {claim}, against {apparent} on those it was fitted to."
 
 
@@ -104,11 +108,15 @@ def _caveats(result: Evaluation) -> list[str]:
         if result.classes is None or sizes.min() == 1:
             why = f"a split with {phrasing.counted(int(sizes.min()), 'test row')} is too small for the figure"
         remarks.append(f"Pooled: computed once from all held-out predictions, as {why}.")
+        if "auc" in summary[summary["pooled"]].index.unique("metric"):
+            remarks.append(
+                "A pooled AUC ranks scores from different fits, so it is low: very, for a weak model."
+            )
     elif len(sizes) == len(result.models):
         remarks.append("One split has no spread. Repeat it to see how much the figures move.")
     if result.classes is None:
         remarks.append(
-            "The squared correlation, caret's R², forgives predictions that are off in level or scale."
+            "The squared correlation, caret's R², forgives predictions that are off in level, scale or sign."
         )
     if result.missing:
         remarks.append(f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}.")

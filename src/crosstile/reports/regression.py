@@ -7,7 +7,7 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.models.linear_fit import LinearFit, level_name
+from crosstile.models.linear_fit import INTERCEPT, LinearFit, level_name
 from crosstile.models.regression import ALIASED, Regression
 from crosstile.models.runaway import Ridge, Separated
 from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, facts, notes
@@ -81,7 +81,8 @@ def _summary(result: Regression) -> Grid:
             "Deviance explained": phrasing.percent(result.r2),
         }
     else:
-        figures = {"R²": phrasing.number(result.r2, 4)}
+        # Without an intercept, R and statsmodels measure from zero instead.
+        figures = {"R²" if INTERCEPT in fit.terms else "R², about the mean": phrasing.number(result.r2, 4)}
         if errors:
             df = "" if errors.kind else f" on {phrasing.count(errors.df)} df"
             figures["Residual standard deviation"] = _figure(result.sigma) + df

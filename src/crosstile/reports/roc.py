@@ -24,25 +24,25 @@ from crosstile.reports.blocks import (
 )
 from crosstile.stats.cuts import Cut
 from crosstile.stats.roc import OneAgainstRest, Roc
+from crosstile.stats.roc_arithmetic import cut_text
 from crosstile.stats.roc_comparison import RocComparison
-from crosstile.stats.separation import cut_text
 
 _three = partial(phrasing.number, digits=3)
 
 
 def report_roc(result: Roc) -> Report:
-    separation, (negative, positive) = result.separation, result.classes.labels
+    sorted_scores, (negative, positive) = result.sorted_scores, result.classes.labels
     title = f"ROC curve: {result.classes.name} = {positive}, from {result.name}"
-    if separation.reason:
+    if sorted_scores.reason:
         return Report(title, [Text(f"The AUC is {result.area.text}."), *notes(*result.notes)])
-    ties = ", if a tie counts as half" if separation.steps.tied.any() else ""
+    ties = ", if a tie counts as half" if sorted_scores.steps.tied.any() else ""
     lead = (
         f"A random case of {positive} scores above a random case of {negative} "
         f"{phrasing.percent(result.auc)} of the time{ties}: the AUC is {result.area.text}."
     )
     figures = {
-        "Positive cases": phrasing.count(separation.positives.total),
-        "Negative cases": phrasing.count(separation.negatives.total),
+        "Positive cases": phrasing.count(sorted_scores.positives.total),
+        "Negative cases": phrasing.count(sorted_scores.negatives.total),
         "Average precision": _three(result.average_precision),
     }
     cut: list[Block] = [Text("Best cut, by Youden's index", "heading"), facts(_cut_figures(result.best))]

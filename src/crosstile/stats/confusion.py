@@ -21,6 +21,7 @@ from crosstile.stats.odds_ratios import OddsRatios, odds_ratios
 from crosstile.stats.prediction_counts import count_predictions
 from crosstile.stats.predictions import Predictions, read_predictions
 from crosstile.stats.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, RATES, TITLES, figure_name
+from crosstile.stats.scored import noted, noted_rows
 from crosstile.stats.square import Order, missing_order
 from crosstile.stats.stakes import read_costs, read_prevalence
 from crosstile.stats.symmetry import mcnemar_of
@@ -62,6 +63,10 @@ class Confusion(Result):
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"source": None}
+
+    def _noting(self, missing: float, remarks: tuple[str, ...] = ()) -> "Confusion":
+        source = None if self.source is None else noted_rows(self.source, missing, remarks)
+        return replace(self, table=noted(self.table, missing, remarks), source=source)
 
     @property
     def classes(self) -> Variable:

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from crosstile.arrays import ratio
-from crosstile.stats.separation import Separation
+from crosstile.stats.roc_arithmetic import SortedScores
 from crosstile.views import Result, View
 
 _FIGURES = ("threshold", "tp", "fp", "fn", "tn", "tpr", "fpr", "precision", "youden", "cost")
@@ -66,9 +66,9 @@ class Cut(Result):
         return pd.DataFrame([{name: getattr(self, name) for name in _FIGURES}])
 
 
-def cut_at(separation: Separation, threshold: float, cost_ratio: float = 1) -> Cut:
+def cut_at(sorted_scores: SortedScores, threshold: float, cost_ratio: float = 1) -> Cut:
     """The cut at `threshold`, which is NaN where a best cut is undefined."""
     if math.isnan(threshold):
-        return Cut(*(math.nan,) * 6, cost_ratio, separation.reason)
-    tn, fp, fn, tp = separation.counts(threshold).ravel().tolist()
-    return Cut(threshold, separation.shortened(threshold), tn, fp, fn, tp, cost_ratio)
+        return Cut(*(math.nan,) * 6, cost_ratio, sorted_scores.reason)
+    tn, fp, fn, tp = sorted_scores.counts(threshold).ravel().tolist()
+    return Cut(threshold, sorted_scores.shortened(threshold), tn, fp, fn, tp, cost_ratio)

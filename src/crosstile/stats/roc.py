@@ -19,8 +19,8 @@ from crosstile.stats.cuts import Cut, cut_at
 from crosstile.stats.estimates import Estimate, tail_share, wald
 from crosstile.stats.features import FeatureBins
 from crosstile.stats.predictions import Predictions, read_predictions
+from crosstile.stats.roc_arithmetic import SortedScores, checked_cost_ratio, checked_cut
 from crosstile.stats.samples import rows_by_code
-from crosstile.stats.separation import Separation, checked_cost_ratio, checked_cut
 from crosstile.stats.stakes import read_costs, read_prevalence
 from crosstile.stats.two_way import frame_by
 from crosstile.tables.binning import Bins
@@ -69,20 +69,20 @@ class Roc(Result):
         return np.asarray(self.source.actual.codes == self.positive_at)
 
     @cached_property
-    def separation(self) -> Separation:
+    def sorted_scores(self) -> SortedScores:
         return self.among(slice(None))
 
-    def among(self, rows: Array | slice) -> Separation:
+    def among(self, rows: Array | slice) -> SortedScores:
         """The sorted scores of some rows."""
         weights = self.source.weights
-        return Separation.of(
+        return SortedScores.of(
             self.is_positive[rows], self.scores[rows], None if weights is None else weights[rows]
         )
 
     @cached_property
     def area(self) -> Estimate:
         """The area under the curve, with DeLong's standard error and interval."""
-        return area_of(self.separation, self.confidence)
+        return area_of(self.sorted_scores, self.confidence)
 
     @property
     def auc(self) -> float:
@@ -94,24 +94,24 @@ class Roc(Result):
 
     @property
     def average_precision(self) -> float:
-        return self.separation.average_precision
+        return self.sorted_scores.average_precision
 
     @property
     def brier(self) -> float:
         """The mean squared error of scores that are probabilities."""
-        return score_tables.brier_score(self.separation)
+        return score_tables.brier_score(self.sorted_scores)
 
     @cached_property
     def best(self) -> Cut:
         """The cut with the greatest Youden's index, TPR − FPR; of equals, the highest."""
-        return cut_at(self.separation, self.separation.youden_cut)
+        return cut_at(self.sorted_scores, self.sorted_scores.youden_cut)
 
     def best_by_cost(self, cost_ratio: float = 1, *, prevalence: float | None = None) -> Cut:
         """The cheapest cut, if a false negative costs `cost_ratio` times as much as a false positive.
 
         `prevalence` is the share of positives where the model will be used, if it is not the one seen here.
         """
-        part, cost_ratio = self.separation, checked_cost_ratio(cost_ratio)
+        part, cost_ratio = self.sorted_scores, checked_cost_ratio(cost_ratio)
         shares = read_prevalence(prevalence, self.classes, 1)
         if part.reason:
             return cut_at(part, np.nan, cost_ratio)
@@ -121,11 +121,11 @@ class Roc(Result):
 
     def at(self, cut: float | Cut, cost_ratio: float = 1) -> Cut:
         """The counts and rates at a cut."""
-        return cut_at(self.separation, checked_cut(cut), checked_cost_ratio(cost_ratio))
+        return cut_at(self.sorted_scores, checked_cut(cut), checked_cost_ratio(cost_ratio))
 
     def predictions(self, cut: float | Cut) -> Predictions:
         """The rows, with the labels that a cut gives them."""
-        called = self.scores >= self.separation.positives.rounded(checked_cut(cut))
+        called = self.scores >= self.sorted_scores.positives.rounded(checked_cut(cut))
         return scored.with_predicted(self.source, (called if self.positive_at else ~called).view(np.int8))
 
     def confusion(self, cut: float | Cut, *, costs: Any = None, prevalence: Any = None) -> Confusion:
@@ -136,7 +136,7 @@ class Roc(Result):
 
     def to_frame(self) -> pd.DataFrame:
         """The whole curve: counts, rates, precision and lift at each distinct score, from the top down."""
-        return pd.DataFrame(score_tables.curve_columns(self.separation))
+        return pd.DataFrame(score_tables.curve_columns(self.sorted_scores))
 
     def precision_recall(self) -> pd.DataFrame:
         """Recall and precision at each distinct score, from the top down."""
@@ -145,14 +145,14 @@ class Roc(Result):
 
     def gains(self, groups: int = 10) -> pd.DataFrame:
         """For each top share of the cases: the share of positives found (`gain`), and the `lift`."""
-        return score_tables.gains_frame(self.separation, groups)
+        return score_tables.gains_frame(self.sorted_scores, groups)
 
     def calibration(self, bins: Bins = 10) -> pd.DataFrame:
         """The mean score beside the share of positives, in so many bins of equal count, or between edges."""
-        return score_tables.calibration_frame(self.separation, bins, self.confidence)
+        return score_tables.calibration_frame(self.sorted_scores, bins, self.confidence)
 
     @cached_property
-    def strata(self) -> dict[str, Separation]:
+    def strata(self) -> dict[str, SortedScores]:
         """The scores in each stratum, by its title; nothing without `by=`."""
         if not (by := self.source.by):
             return {}
@@ -166,7 +166,7 @@ class Roc(Result):
     def by_stratum(self) -> pd.DataFrame:
         """A row for each stratum, with `n` and the AUC. Without `by=`, the one row "All"."""
         rows = pd.DataFrame(
-            [_summary(part, self.confidence) for part in self.strata.values() or [self.separation]]
+            [_summary(part, self.confidence) for part in self.strata.values() or [self.sorted_scores]]
         )
         variables = [column.variable for column in self.source.by]
         shape = tuple(map(len, variables))
@@ -174,7 +174,7 @@ class Roc(Result):
 
     @property
     def summary(self) -> dict[str, float]:
-        return _summary(self.separation, self.confidence)
+        return _summary(self.sorted_scores, self.confidence)
 
     @property
     def direction_note(self) -> str:
@@ -195,14 +195,14 @@ class Roc(Result):
     def notes(self) -> tuple[str, ...]:
         totals = self.source.totals
         frequencies = "Weights are taken as frequencies, so the interval depends on their scale."
-        return (*totals.notes, *[frequencies] * (totals.counts.dtype.kind == "f"))
+        return (*totals.notes, *[frequencies] * scored.weighted_by_user(self.source.weights, totals.notes))
 
 
-def area_of(separation: Separation, confidence: float) -> Estimate:
-    return wald("AUC", *separation.area, confidence, separation.reason, (0, 1))
+def area_of(sorted_scores: SortedScores, confidence: float) -> Estimate:
+    return wald("AUC", *sorted_scores.area, confidence, sorted_scores.reason, (0, 1))
 
 
-def _summary(part: Separation, confidence: float) -> dict[str, float]:
+def _summary(part: SortedScores, confidence: float) -> dict[str, float]:
     area = area_of(part, confidence)
     return {
         "n": part.total,

@@ -63,7 +63,7 @@ def compare(first: Roc, other: Roc, names: tuple[str, str] | None = None) -> Roc
     if isinstance(names, str) or len(names) != 2:
         raise ValueError(f"names must be a pair, such as ('Logistic', 'Forest'), not {names!r}.")
     estimate, se = a.auc - b.auc, _paired_se(a, b)
-    difference = wald("Difference in AUC", estimate, se, a.confidence, a.separation.reason, (-1, 1))
+    difference = wald("Difference in AUC", estimate, se, a.confidence, a.sorted_scores.reason, (-1, 1))
     if se > 1e-12:
         z = estimate / se
         test = HypothesisTest(_NAME, "z", z, None, float(2 * special.ndtr(-abs(z))))
@@ -71,17 +71,19 @@ def compare(first: Roc, other: Roc, names: tuple[str, str] | None = None) -> Roc
         test = HypothesisTest(_NAME, "z", 0, None, 1)
     else:
         reason = "the difference is the same in every case" if se >= 0 else "a class has only one case"
-        test = undefined_test(_NAME, a.separation.reason or reason)
+        test = undefined_test(_NAME, a.sorted_scores.reason or reason)
     return RocComparison((str(names[0]), str(names[1])), (a, b), difference, test)
 
 
 def _paired_se(a: Roc, b: Roc) -> float:
     if math.isnan(a.area.se):
         return math.nan
-    gaps = a.separation.placements(a.is_positive, a.scores) - b.separation.placements(b.is_positive, b.scores)
+    gaps = a.sorted_scores.placements(a.is_positive, a.scores) - b.sorted_scores.placements(
+        b.is_positive, b.scores
+    )
     squares, weights = (gaps - (a.auc - b.auc)) ** 2, a.source.weights
     sums = np.bincount(a.is_positive, squares if weights is None else squares * weights)
-    sizes = np.array([a.separation.negatives.total, a.separation.positives.total], float)
+    sizes = np.array([a.sorted_scores.negatives.total, a.sorted_scores.positives.total], float)
     return math.sqrt((sums / (sizes * (sizes - 1))).sum())
 
 

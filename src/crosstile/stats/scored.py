@@ -12,10 +12,33 @@ from crosstile.phrasing import counted, listing
 from crosstile.stats.predictions import Predictions
 from crosstile.tables.encoding import Encoded
 from crosstile.tables.frames import Frame
+from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
 from crosstile.tables.variable import Level, Variable, checked_variable, unused_name
+from crosstile.tables.weights import as_counts
 
 _SAY_WHICH = "Say which class each column is for with classes=, such as classes=model.classes_."
+
+SHARED_ROWS = (
+    "A row that was tested several times is shared among its predictions, so that it counts once. "
+    "Counts need not be whole."
+)
+"""The note on a validation's repeated predictions, whose weights are not the user's."""
+
+
+def weighted_by_user(weights: Array | None, notes: tuple[str, ...]) -> bool:
+    """Whether these weights or counts are fractions of the user's own, which might be sampling weights."""
+    return weights is not None and weights.dtype.kind == "f" and SHARED_ROWS not in notes
+
+
+def noted(counts: Table, missing: float, remarks: tuple[str, ...]) -> Table:
+    """Counts that also own up to the cases that a model left out before predicting, and make `remarks`."""
+    changes = {"missing": counts.missing + missing, "_remarks": counts._remarks + remarks}
+    return counts._rebuilt(counts.counts, counts.variables, **changes)
+
+
+def noted_rows(source: Predictions, missing: float, remarks: tuple[str, ...]) -> Predictions:
+    return replace(source, totals=noted(source.totals, missing, remarks))
 
 
 def owned(source: Predictions) -> Predictions:
@@ -28,9 +51,7 @@ def owned(source: Predictions) -> Predictions:
             )
     actual, *by = (Encoded(codes.copy(), variable) for codes, variable in (source.actual, *source.by))
     scores = {name: values.copy() for name, values in source.scores.items()}
-    weights = source.weights
-    if weights is not None:
-        weights = weights.astype(source.totals.counts.dtype)
+    weights = None if source.weights is None else as_counts(source.weights)
     return replace(source, actual=actual, by=tuple(by), scores=scores, weights=weights)
 
 

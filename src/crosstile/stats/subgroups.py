@@ -14,10 +14,11 @@ from crosstile.stats.confusion import Confusion
 from crosstile.stats.features import read_feature
 from crosstile.stats.predictions import Predictions
 from crosstile.stats.roc import Roc
-from crosstile.stats.separation import Separation
+from crosstile.stats.roc_arithmetic import SortedScores
 from crosstile.tables.encoding import Encoded
 from crosstile.tables.frames import Frame
 from crosstile.tables.table import Table
+from crosstile.tables.weights import as_counts
 
 Where = tuple[tuple[str, tuple[int, ...]], ...]
 """A subgroup: features, each with the positions of some levels. With none, it is all the cases."""
@@ -37,7 +38,7 @@ class Subgroups:
             empty = totals._rebuilt(np.zeros((2, 2), int), [self.source.classes, predicted])
             result = Confusion(empty, result.positive_at, confidence=result.confidence)
         self.template = replace(result, table=result.matrix, source=None)
-        self.separation = lru_cache(_REMEMBERED)(self._separation)
+        self.sorted_scores = lru_cache(_REMEMBERED)(self._sorted_scores)
         self.cheapest = lru_cache(_REMEMBERED)(self._cheapest)
         self._label_counts = lru_cache(_REMEMBERED)(self._count_labels)
 
@@ -48,12 +49,12 @@ class Subgroups:
             inside &= np.isin(np.arange(len(variable)), positions)[codes]
         return inside
 
-    def _separation(self, where: Where) -> Separation:
+    def _sorted_scores(self, where: Where) -> SortedScores:
         assert self.roc is not None
-        return self.roc.among(np.flatnonzero(self.mask(where))) if where else self.roc.separation
+        return self.roc.among(np.flatnonzero(self.mask(where))) if where else self.roc.sorted_scores
 
     def _cheapest(self, where: Where, cost_ratio: float) -> float:
-        return self.separation(where).cheapest(cost_ratio)
+        return self.sorted_scores(where).cheapest(cost_ratio)
 
     def _count_labels(self, where: Where) -> Array:
         rows, source = np.flatnonzero(self.mask(where)), self.source
@@ -61,13 +62,13 @@ class Subgroups:
         size = len(source.classes)
         cells = source.actual.codes[rows].astype(np.intp) * size + source.predicted.codes[rows]
         counts = np.bincount(cells, None if source.weights is None else source.weights[rows], size * size)
-        return counts.astype(source.totals.counts.dtype).reshape(size, size)
+        return as_counts(counts).reshape(size, size)
 
     def counts(self, where: Where, cut: float | None) -> Array:
         """The confusion matrix of a subgroup. `cut` is None for labels."""
         if self.roc is None or cut is None:
             return self._label_counts(where)
-        counts = self.separation(where).counts(cut)
+        counts = self.sorted_scores(where).counts(cut)
         return counts if self.roc.positive_at else counts[::-1, ::-1]
 
     def labelled(self, cut: float | None) -> Predictions:

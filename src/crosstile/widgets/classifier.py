@@ -14,8 +14,8 @@ from crosstile.stats.classes import NEEDS_POSITIVE, positive_position
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.error_slices import ErrorSlices
 from crosstile.stats.roc import OneAgainstRest, Roc
+from crosstile.stats.roc_arithmetic import checked_cost_ratio, checked_cut
 from crosstile.stats.score_tables import are_probabilities
-from crosstile.stats.separation import checked_cost_ratio, checked_cut
 from crosstile.stats.stakes import read_costs
 from crosstile.stats.subgroups import Subgroups, Where, read_features
 from crosstile.tables.table import Table
@@ -197,20 +197,20 @@ class ClassifierExplorer(Explorer[ClassifierState]):
             return self._best(roc, state, state.cost_ratio)
         if state.threshold is not None:
             return self._scale.finite(checked_cut(state.threshold))
-        low, high = by_class(roc, roc.separation).span
-        return 0.5 if are_probabilities(roc.separation) and low < 0.5 <= high else self._best(roc, state)
+        low, high = by_class(roc, roc.sorted_scores).span
+        return 0.5 if are_probabilities(roc.sorted_scores) and low < 0.5 <= high else self._best(roc, state)
 
     def _best(self, roc: Roc, state: ClassifierState, cost_ratio: float | None = None) -> float:
         """The cheapest cut in the stratum, or Youden's without a `cost_ratio`; failing that, of all."""
         where = self._where(state)
-        where = () if self._cases.separation(where).reason else where
-        part = self._cases.separation(where)
+        where = () if self._cases.sorted_scores(where).reason else where
+        part = self._cases.sorted_scores(where)
         cut = (
             part.youden_cut
             if cost_ratio is None and not part.reason
             else self._cases.cheapest(where, cost_ratio or 1)
         )
-        return self._scale.finite(roc.separation.shortened(cut))
+        return self._scale.finite(roc.sorted_scores.shortened(cut))
 
     def _controls(self, state: ClassifierState) -> Sequence[Control]:
         roc, classes = self._cases.roc, self._cases.template.classes

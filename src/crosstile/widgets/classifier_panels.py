@@ -71,7 +71,7 @@ class ScorePanels:
         self._laid_out = lru_cache(64)(self._lay_out)
 
     def _lay_out(self, where: Where, left: Size, right: Size) -> tuple[MovingCurve, MovingHistogram, str]:
-        result, part = self._result, self._cases.separation(where)
+        result, part = self._result, self._cases.sorted_scores(where)
         title = f"AUC {area_of(part, result.confidence).text}"
         return MovingCurve(result, part, left), MovingHistogram(result, part, self._edges, right), title
 

@@ -13,7 +13,7 @@ from crosstile.phrasing import listing
 from crosstile.plots.distributions import bin_edges
 from crosstile.plots.roc import by_class, score_bounds
 from crosstile.stats.roc import Roc
-from crosstile.stats.separation import cut_text
+from crosstile.stats.roc_arithmetic import cut_text
 from crosstile.stats.slice_search import Condition
 from crosstile.tables.levels import MISSING
 from crosstile.tables.variable import Level, Variable
@@ -69,7 +69,7 @@ class ThresholdScale:
     """
 
     def __init__(self, result: Roc) -> None:
-        data = by_class(result, result.separation)
+        data = by_class(result, result.sorted_scores)
         edges = bin_edges(data, score_bounds(result))
         _, step, *_ = round_ticks(0, edges[-1] - edges[0], 100)
         self._digits = -math.floor(math.log10(step) + 1e-9)
@@ -80,7 +80,7 @@ class ThresholdScale:
         samples = [sample for sample in data.samples if sample.total]
         if any(0 < np.ptp(sample.quantiles([0.25, 0.75])) < 4 * step for sample in samples):
             cuts = np.concatenate([sample.thinned(60) for sample in samples]).tolist()
-            self._ranked = sorted({*map(result.separation.shortened, cuts), self._high})
+            self._ranked = sorted({*map(result.sorted_scores.shortened, cuts), self._high})
 
     def _round(self, value: float) -> float:
         return round(float(value), self._digits)

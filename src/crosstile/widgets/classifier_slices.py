@@ -10,7 +10,7 @@ from crosstile.reports.blocks import Block, Report, Text, notes
 from crosstile.reports.error_slices import slices_grid, slices_sentence
 from crosstile.stats.error_slices import ERROR_RATES, ErrorSlices, error_rate_named, search_slices
 from crosstile.stats.rates import TITLES
-from crosstile.stats.separation import checked_cut, cut_text
+from crosstile.stats.roc_arithmetic import checked_cut, cut_text
 from crosstile.stats.subgroups import Subgroups
 from crosstile.tables.encoding import Encoded
 from crosstile.widgets.classifier_settings import ClassifierState

@@ -28,14 +28,14 @@ class Steps(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Separation:
+class SortedScores:
     """The scores of each class. A score at or above a cut is called positive."""
 
     negatives: Sample
     positives: Sample
 
     @classmethod
-    def of(cls, is_positive: Array, scores: Array, weights: Array | None) -> "Separation":
+    def of(cls, is_positive: Array, scores: Array, weights: Array | None) -> "SortedScores":
         def sample(chosen: Array) -> Sample:
             return Sample.of(scores.compress(chosen), None if weights is None else weights.compress(chosen))
 
