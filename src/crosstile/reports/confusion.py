@@ -140,8 +140,8 @@ def _classes(result: Confusion) -> list[Block]:
         *notes(
             f"Showing {MOST_ROWS} of {len(labels):,} classes; .by_class has them all."
             * (len(labels) > MOST_ROWS),
-            f"Some figures are undefined: {'; '.join(gaps)}. Averages leave them out, but take such an F1 as 0."
-            * bool(gaps),
+            f"Some figures are undefined: {'; '.join(gaps)}. "
+            "Averages leave them out, but take such an F1 as 0." * bool(gaps),
         ),
     ]
 
