@@ -63,7 +63,8 @@ GALLERY = {
     "Classifiers": {
         "Confusion matrix": 'ct.confusion("rating", "predicted", data=credit, positive="bad").plot()',
         "Roses by stratum": 'ct.rose(ct.table(credit, "rating", "predicted", "chk"), by="chk")',
-        "Rates by stratum": 'ct.confusion("rating", "predicted", data=credit, by="chk", positive="bad").plot()',
+        "Rates by stratum": 'ct.confusion("rating", "predicted", data=credit, by="chk", positive="bad")'
+        ".plot()",
         "Where it fails": 'ct.error_slices("rating", "predicted", data=credit).plot()',
         "ROC curve": 'ct.roc("type", "glu", data=pima, positive="Yes").plot()',
         "Scores by class": 'ct.roc("type", "glu", data=pima, positive="Yes").plot("density")',

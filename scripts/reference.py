@@ -46,7 +46,9 @@ def members(cls):
         for name, member in vars(base).items():
             if isinstance(member, View):
                 member = pkgutil.resolve_name(member.target)
-            if name.startswith("_") or not (callable(member) or isinstance(member, property | cached_property)):
+            if name.startswith("_") or not (
+                callable(member) or isinstance(member, property | cached_property)
+            ):
                 continue
             summary = " ".join(inspect.cleandoc(member.__doc__ or "").split("\n\n")[0].split())
             rows[name] = (f"{name}()" if callable(member) else name, summary.replace("|", r"\|"))
@@ -70,12 +72,12 @@ def page():
         for kind in typing.get_args(returned) or [returned]:
             if inspect.isclass(kind) and issubclass(kind, Result):
                 results[kind.__name__] = kind
-                parts.append(f"Returns [`{kind.__name__}`](#{kind.__name__.lower()}).")
+                parts.append(f"Returns [`{kind.__name__}`](#class-{kind.__name__.lower()}).")
     classes = {**dict(sorted(results.items())), "Explorer": Explorer}
     parts.append("# Results")
     parts.append("Each also has `to_markdown()` and `to_latex()`. `Explorer` is what `explore()` returns.")
     for name, kind in classes.items():
-        parts += [f"## `{name}`", prose(kind.__doc__) if kind is not Explorer else "", members(kind)]
+        parts += [f"## Class `{name}`", prose(kind.__doc__) if kind is not Explorer else "", members(kind)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

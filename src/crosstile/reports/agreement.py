@@ -18,8 +18,8 @@ from crosstile.reports.blocks import (
     Text,
     estimates_grid,
     facts,
+    hypotheses_grid,
     notes,
-    tests_grid,
 )
 from crosstile.stats.agreement import AgreementResult
 from crosstile.stats.kappa import POWERS, KappaResult
@@ -41,7 +41,7 @@ def report_kappa(result: KappaResult) -> Report:
     columns: Columns = {"estimate": ("Kappa", _three), "low": ("Low", _three), "high": ("High", _three)}
     blocks: list[Block] = [
         kappa_sentence(result),
-        Beside([[*estimates_grid([result.interval]), *tests_grid([result.test])], [sizes]]),
+        Beside([[*estimates_grid([result.interval]), *hypotheses_grid([result.test])], [sizes]]),
         *strata_grid(result.table, lambda: result.by_stratum, columns),
         *notes(*kappa_remarks(result), *result.table.notes),
         Picture(result.plot),

@@ -111,7 +111,7 @@ def facts(figures: Mapping[str, str]) -> Grid:
     return Grid((), list(figures.items()))
 
 
-def tests_grid(tests: Sequence[HypothesisTest]) -> list[Block]:
+def hypotheses_grid(tests: Sequence[HypothesisTest]) -> list[Block]:
     """A row for each test that is defined, and the reason for each that is not."""
     rows = [
         (

@@ -17,8 +17,8 @@ from crosstile.reports.blocks import (
     Report,
     Text,
     evidence,
+    hypotheses_grid,
     notes,
-    tests_grid,
 )
 from crosstile.reports.confusion_blocks import (
     available,
@@ -50,7 +50,7 @@ def report_confusion(result: Confusion) -> Report:
     left: list[Block] = [
         Part(MATRIX, matrix_block(result)),
         *_cell_key(result),
-        *tests_grid([result.nir_test, result.mcnemar]),
+        *hypotheses_grid([result.nir_test, result.mcnemar]),
     ]
 
     def masks() -> dict[str, list[Array]]:

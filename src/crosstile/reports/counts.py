@@ -14,8 +14,8 @@ from crosstile.reports.blocks import (
     Picture,
     Report,
     Text,
+    hypotheses_grid,
     notes,
-    tests_grid,
     verdict,
 )
 from crosstile.stats.count_comparison import FamilyComparison, SampleComparison
@@ -30,7 +30,7 @@ def report_goodfit(fit: GoodFit) -> Report:
     tests = [fit.likelihood_ratio_test, fit.pearson_test]
     if fit.test_kind != "asymptotic" and fit.test.defined:
         tests.insert(0, replace(fit.test, name=""))
-    figures: list[Block] = [_parameters_grid(fit), moments_grid(fit), *tests_grid(tests)]
+    figures: list[Block] = [_parameters_grid(fit), moments_grid(fit), *hypotheses_grid(tests)]
     how = f", by {METHODS[fit.method]}" if fit.estimated else ", with given parameters"
     remarks = notes(_test_note(fit), *cautions(fit), *fit.table.notes)
     blocks: list[Block] = [
@@ -162,7 +162,7 @@ def report_samples(result: SampleComparison) -> Report:
         "variance": ("Variance", partial(phrasing.number, digits=4)),
     }
     tests = [result.test, *([result.family_test] if result.family_test else [])]
-    figures = Beside([[Grid.of(result.summary, columns)], tests_grid(tests)])
+    figures = Beside([[Grid.of(result.summary, columns)], hypotheses_grid(tests)])
     how = "The samples are small, so the p-value comes from shuffling cases between them." * bool(
         result.test.draws
     )

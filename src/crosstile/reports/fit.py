@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from crosstile import phrasing
-from crosstile.reports.blocks import Beside, Block, Picture, Report, facts, notes, tests_grid, verdict
+from crosstile.reports.blocks import Beside, Block, Picture, Report, facts, hypotheses_grid, notes, verdict
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.chisq import ChisqResult
 from crosstile.stats.hypothesis import HypothesisTest
@@ -38,7 +38,7 @@ def model_report(
         "BIC (G² − df ln n)": phrasing.number(fit.bic),
     }
     converged = not isinstance(fit, LoglinearFit) or fit.converged
-    beside = Beside([tests_grid([*tests, fit.test, fit.pearson_test]), [facts(figures)]])
+    beside = Beside([hypotheses_grid([*tests, fit.test, fit.pearson_test]), [facts(figures)]])
     moved = f"For an exact fit, {phrasing.percent(fit.dissimilarity)} of cases would have to change cell."
     details: list[Block] = (
         [*notes(largest_departure(fit), moved if fit.df else ""), beside] if converged else []
@@ -60,7 +60,7 @@ def report_chisq(result: ChisqResult) -> Report:
         )
     elif result.df and result.sparse:
         remarks.append(SMALL_COUNTS)
-    figures = Beside([tests_grid(tests), [facts({**_sizes(result), **effect_size(result)})]])
+    figures = Beside([hypotheses_grid(tests), [facts({**_sizes(result), **effect_size(result)})]])
     lead: list[Block] = [verdict(headline, result.claim), *notes(largest_departure(result))]
     return Report(
         "Chi-square test", [*lead, figures, *notes(*remarks, *result.table.notes), Picture(result.plot)]

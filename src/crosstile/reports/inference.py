@@ -15,8 +15,8 @@ from crosstile.reports.blocks import (
     estimates_grid,
     evidence,
     facts,
+    hypotheses_grid,
     notes,
-    tests_grid,
     verdict,
 )
 from crosstile.reports.fit import effect_size, largest_departure, left_out
@@ -74,7 +74,7 @@ def report_cmh(result: CmhResult) -> Report:
         *result.table.notes,
     )
     claim = f"{row} and {column} are independent" + (f" given {phrasing.listing(by)}" if by else "")
-    body = Beside([tests_grid(result.tests), [facts(figures)]])
+    body = Beside([hypotheses_grid(result.tests), [facts(figures)]])
     title = "Cochran-Mantel-Haenszel tests"
     return Report(title, [verdict(result.general, claim), body, *remarks, Picture(result.plot)])
 

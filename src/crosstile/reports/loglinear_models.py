@@ -13,8 +13,8 @@ from crosstile.reports.blocks import (
     Text,
     estimates_grid,
     evidence,
+    hypotheses_grid,
     notes,
-    tests_grid,
 )
 from crosstile.reports.fit import SMALL_COUNTS, caveats, model_report
 from crosstile.reports.inference import scores_note
@@ -47,7 +47,7 @@ def report_linear_by_linear(fit: LinearByLinear) -> Report:
 
 
 def report_quasi_symmetry(fit: QuasiSymmetry) -> Report:
-    return model_report("Quasi-symmetry", fit, more=tests_grid([fit.homogeneity_test]))
+    return model_report("Quasi-symmetry", fit, more=hypotheses_grid([fit.homogeneity_test]))
 
 
 def report_comparison(result: ModelComparison) -> Report:

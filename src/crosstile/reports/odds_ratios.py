@@ -19,8 +19,8 @@ from crosstile.reports.blocks import (
     Text,
     estimates_grid,
     evidence,
+    hypotheses_grid,
     notes,
-    tests_grid,
 )
 from crosstile.stats.odds import half_added
 from crosstile.stats.odds_ratios import OddsRatios
@@ -80,7 +80,7 @@ def summary(result: OddsRatios) -> list[Block]:
 def _tests(result: OddsRatios) -> list[Block]:
     equal = [result.woolf, result.breslow_day] if result.table.ndim > 2 else []
     named = [replace(test, name=f"Equal ratios: {test.name}") for test in equal]
-    return tests_grid([replace(result.test, name=f"Ratio of 1: {result.test.name}"), *named])
+    return hypotheses_grid([replace(result.test, name=f"Ratio of 1: {result.test.name}"), *named])
 
 
 def ratio_grid(result: OddsRatios, most: int = MOST_ROWS) -> Grid:

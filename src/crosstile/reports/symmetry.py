@@ -12,8 +12,8 @@ from crosstile.reports.blocks import (
     Picture,
     Report,
     facts,
+    hypotheses_grid,
     notes,
-    tests_grid,
     verdict,
 )
 from crosstile.stats.symmetry import HomogeneityResult, SymmetryResult
@@ -77,7 +77,7 @@ def _report(
     }
     blocks: list[Block] = [
         verdict(result.test, claim),
-        Beside([tests_grid([result.test]), [effect]]),
+        Beside([hypotheses_grid([result.test]), [effect]]),
         *strata_grid(result.table, lambda: result.by_stratum, columns),
         *notes(*remarks, *result.table.notes),
         Picture(result.plot),
