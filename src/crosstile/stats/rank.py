@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import linalg
 
 from crosstile import limits
 from crosstile.arrays import Array
@@ -44,8 +45,12 @@ def rank_by_strata(live: Array, terms: Terms, axis: int) -> int:
     for pattern, repeats in progress(Counter(map(np.ndarray.tobytes, strata)).items(), "Counting parameters"):
         gram = design.gram(np.frombuffer(pattern, bool).reshape(everywhere.shape))
         basis = independent_columns(gram[:split, :split])
-        overlap = gram[basis, split:]
-        unexplained += gram[split:, split:] - overlap.T @ np.linalg.solve(gram[np.ix_(basis, basis)], overlap)
+        unexplained += gram[split:, split:]
+        if len(basis) and shared:
+            # All in scipy: numpy has threads of its own, and taking turns with them is many times slower.
+            overlap = gram[basis, split:]
+            fitted = linalg.cho_solve(linalg.cho_factor(gram[np.ix_(basis, basis)]), overlap)
+            unexplained -= linalg.blas.dgemm(1, overlap, fitted, trans_a=True)
         squares += gram.diagonal()[split:]
         rank += repeats * len(basis)
     left = unexplained.diagonal() > 1e-10 * squares  # Any less is rounding error.
