@@ -70,7 +70,8 @@ class TablePanels:
         """Displays two to a row, with the legend and the test under the first row."""
         displays = self.state.displays
         shares = columns(width, 0.56, 0.44)
-        height = min(max(width * shares[0] * 0.6, 260), 380)
+        tallest = 320 if self.state.presenting else 380  # So that the test fits on a projector too.
+        height = min(max(width * shares[0] * 0.6, 260), tallest)
         rows: list[list[str]] = []
         for name in displays:
             if rows and len(rows[-1]) == 1 and not any(self._sprawls(n, width) for n in (*rows[-1], name)):
