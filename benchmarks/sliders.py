@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.harness import Row
 from tests.browser.lab import jupyterlab, slider
 
-_MOVES = 30
+_MOVES = 20
 
 # The least that a widget can do: send a number, and show the number that comes back.
 _EMPTY_WIDGET = '''

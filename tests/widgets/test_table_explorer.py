@@ -234,3 +234,10 @@ def test_a_count_variable_is_refitted_in_each_stratum():
 def test_a_display_that_does_not_fit_the_view_says_why(w):
     w.update(displays=["fourfold", "mosaic"], order=["Dept"])
     assert "2×2" in shown_text(w) and "<svg" in panels(w)["mosaic"]
+
+
+def test_rows_are_those_of_the_stratum_shown():
+    frame = ct.datasets.arthritis()
+    w = ct.table(frame, "Treatment", "Improved", "Sex").explore(stratum="Male")
+    w.selection = [{"Improved": "Marked"}]
+    assert len(w.rows(frame)) == 6

@@ -1,7 +1,6 @@
 """Marks: many shapes of one kind, held as arrays of pixel positions, with y pointing down."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, Self
 
@@ -66,8 +65,8 @@ class Mark:
         return len(self.x)
 
     def moved(self, dx: float, dy: float) -> Self:
-        other = copy(self)
-        other.x, other.y = self.x + dx, self.y + dy
+        other = object.__new__(type(self))  # Several times quicker than copy, and done for every mark.
+        vars(other).update(vars(self), x=self.x + dx, y=self.y + dy)
         return other
 
     def link_keys(self) -> Array:
@@ -134,8 +133,12 @@ SHAPES = {
 }
 
 
-def _columns(*values: ArrayLike) -> list[Array]:
-    return [column.ravel() for column in np.broadcast_arrays(*(np.asarray(v, dtype=float) for v in values))]
+def _columns(*values: ArrayLike) -> Array:
+    """The values broadcast together, each flattened into a row."""
+    columns = np.empty((len(values), *np.broadcast(*values).shape))
+    for row, value in enumerate(values):
+        columns[row] = value
+    return columns.reshape(len(values), columns.size // len(values))
 
 
 def rects(
@@ -190,8 +193,8 @@ def segments(
     link: Link | None = None,
     keys: Array | None = None,
 ) -> Paths:
-    ends = np.column_stack(_columns(x0, x1, y0, y1))
-    return paths(ends[:, :2], ends[:, 2:], paint, link=link, keys=keys)
+    ends = _columns(x0, x1, y0, y1).T
+    return Paths(ends[:, :2].ravel(), ends[:, 2:].ravel(), np.full(len(ends), 2), paint, link=link, keys=keys)
 
 
 def texts(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -37,17 +38,31 @@ class Categories:
         return np.asarray(self.start[span] + (at - span + 0.5) * (self.end - self.start)[span])
 
     def band(self, side: Side, length: float, room: float, outer: bool) -> Band:
-        # A few names out of a repeating run would mislead; the side's title gives their order instead.
-        even, crowded = np.ptp(self.end - self.start) < 1e-9, len(self.names) * 5 > length
-        thin = len(set(self.names)) == len(self.names) or not (even or crowded)
-        start, end = self.start * length, self.end * length
-        return fit_labels(self.names, start, end, side, length, room, thin=thin, bracket=outer)
+        spans = tuple(self.start.tolist()), tuple(self.end.tolist())
+        return _category_band(tuple(self.names), *spans, side, length, room, outer)
 
     def heading(self, complete: bool) -> str:
         levels = list(dict.fromkeys(self.names))
         if complete or len(levels) == len(self.names):
             return self.title
         return f"{self.title} ({', '.join(levels if len(levels) <= 4 else [*levels[:2], '…', levels[-1]])})"
+
+
+@lru_cache(maxsize=48)  # Most moves of a slider leave most labels where they were.
+def _category_band(
+    names: tuple[str, ...],
+    starts: tuple[float, ...],
+    ends: tuple[float, ...],
+    side: Side,
+    length: float,
+    room: float,
+    outer: bool,
+) -> Band:
+    start, end = np.multiply(starts, length), np.multiply(ends, length)
+    # A few names out of a repeating run would mislead; the side's title gives their order instead.
+    even, crowded = np.ptp(end - start) < 1e-6, len(names) * 5 > length
+    thin = len(set(names)) == len(names) or not (even or crowded)
+    return fit_labels(names, start, end, side, length, room, thin=thin, bracket=outer)
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,7 @@ def _outlines(mark: Rects | Points | Paths, shapes: Array) -> str:
         columns = [mark.x, mark.y, mark.width, mark.height, -mark.width]
     else:
         template, columns = f"M%.2f %.2f{outline(mark.shape, mark.radius)}" * len(shapes), [mark.x, mark.y]
-    return template % tuple(np.column_stack(columns)[shapes].ravel().tolist())
+    return template % tuple(np.array(columns).T[shapes].ravel().tolist())
 
 
 @lru_cache(maxsize=512)

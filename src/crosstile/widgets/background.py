@@ -1,11 +1,11 @@
-"""Work on a thread of its own, which tells how far it is and can be stopped.
+"""Slow work on a thread of its own, which tells how far it is and can be stopped.
 
 JupyterLab hands the page's requests to a thread that the kernel's interrupt does not reach. That
 thread must stay free, or it would not hear the Stop button either.
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from time import monotonic
 from typing import Generic, TypeVar
 
@@ -13,17 +13,30 @@ from crosstile.progress import watcher
 
 Outcome = TypeVar("Outcome")
 
+_QUICK_SECONDS = 0.1
+
 
 class _Stopped(BaseException):
     """Like KeyboardInterrupt, it passes through `except Exception`."""
 
 
 class Job(Generic[Outcome]):
+    """Nearly all work is quick, and a thread would slow it, so only what proves slow starts again on one."""
+
     def __init__(self, work: Callable[[], Outcome]) -> None:
         self._step, self._started, self._stopping = "Working", monotonic(), False
-        thread = ThreadPoolExecutor(1, "crosstile", watcher.set, (self._watch,))
-        self._future = thread.submit(work)
-        thread.shutdown(wait=False)
+        self._future: Future[Outcome] = Future()
+        before = watcher.set(self._watch_the_clock)
+        try:
+            self._future.set_result(work())
+        except _Stopped:
+            thread = ThreadPoolExecutor(1, "crosstile", watcher.set, (self._watch,))
+            self._future = thread.submit(work)
+            thread.shutdown(wait=False)
+        except BaseException as error:
+            self._future.set_exception(error)
+        finally:
+            watcher.reset(before)
 
     @property
     def news(self) -> str:
@@ -39,6 +52,10 @@ class Job(Generic[Outcome]):
         """Return once the work has ended, which it does at its next step of progress."""
         self._stopping = True
         wait([self._future])
+
+    def _watch_the_clock(self, step: str) -> None:
+        if monotonic() - self._started > _QUICK_SECONDS:
+            raise _Stopped
 
     def _watch(self, step: str) -> None:
         if self._stopping:

@@ -26,10 +26,11 @@ from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets import code
 from crosstile.widgets.background import Job
-from crosstile.widgets.controls import Changes, Control, action, button, stepper
+from crosstile.widgets.bookmarks import Bookmarks
+from crosstile.widgets.controls import Changes, Control, action, button
 from crosstile.widgets.handout import handout
 from crosstile.widgets.panels import Page, link_to_json, reason_panel
-from crosstile.widgets.selection import cell_labels, checked_selection, toggled
+from crosstile.widgets.selection import cell_labels, checked_selection, labelled_cell, toggled
 
 _STATIC = files("crosstile") / "static"
 _BUNDLE = (_STATIC / "explorer.js").read_text("utf-8")
@@ -84,8 +85,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         self._asked = self._answered = self._revision = 0
         # JupyterLab delivers the page's requests on another thread than the one that runs cells.
         self._lock = RLock()
-        self._bookmarks: dict[str, S] = {}
-        self._bookmark = ""
+        self._bookmarks = Bookmarks()
         self._turns = count()
         self._still_id = f"crosstile-{uuid4().hex}"
         super().__init__(_frame=self._draw(self._state, self._page_or_reason(self._state, self._width)))
@@ -123,23 +123,27 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         return self._code(self._state)
 
     def rows(self, frame: Any) -> Any:
-        """The rows of `frame`, the data that were counted, that lie in the selected cells."""
-        return self._selectable.rows(frame, self._state.selection)
+        """The rows of `frame`, the data that were counted, that lie in the selected cells.
+
+        A cell that does not name the stratum's variable is taken within the stratum shown.
+        """
+        stratum = labelled_cell(self._selectable, self._shown.context)
+        return self._selectable.rows(frame, [{**stratum, **cell} for cell in self._state.selection])
 
     def bookmark(self, name: str, **changes: Any) -> None:
         """Name the current view, or what `changes` would make of it. Arrow keys step through bookmarks."""
         with self._lock:
-            self._bookmarks[str(name)] = self._changed(self._state, changes)
+            self._bookmarks.add(str(name), vars(self._changed(self._state, changes)))
             self._show(self._state)
 
     @property
     def bookmarks(self) -> list[str]:
-        return list(self._bookmarks)
+        return list(self._bookmarks.views)
 
     def go_to(self, name: str) -> None:
         """Show a bookmarked view."""
-        require_choice("bookmark", name, self._bookmarks)
-        self.update(**self._visit(name))
+        require_choice("bookmark", name, self._bookmarks.views)
+        self.update(**self._bookmarks.visit(name))
 
     def save(self, path: str | PathLike[str], title: str = "Explorer") -> None:
         """Write one HTML file that needs no kernel and no network, in which the main sliders still work."""
@@ -164,21 +168,6 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
             self._stop_job()
             self.layout.close()  # A widget of its own, which ipywidgets would keep for ever.
         super().close()
-
-    def _visit(self, name: str) -> Changes:
-        self._bookmark = name
-        return {**vars(self._bookmarks[name]), "presenting": self._state.presenting}
-
-    def _bookmark_slider(self, state: S) -> list[Control]:
-        names = self.bookmarks
-        showing = [
-            name for name in names if replace(self._bookmarks[name], presenting=state.presenting) == state
-        ]
-        if not names:
-            return []
-        current = self._bookmark if self._bookmark in (showing or names) else [*showing, *names][0]
-        text = f"{names.index(current) + 1} of {len(names)}: {current}{'' if showing else ' (changed)'}"
-        return [stepper("Bookmark", names.index(current), len(names), text, lambda i: self._visit(names[i]))]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell for the live view>"
@@ -212,7 +201,7 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
         hide = button("Hide result", {"hidden": not state.hidden}, state.hidden)
         return [
             *self._controls(state),
-            *self._bookmark_slider(state),
+            *self._bookmarks.controls(vars(state)),
             action("select", select),
             hide,
             present,
@@ -250,11 +239,10 @@ class Explorer(anywidget.AnyWidget, Generic[S]):
             if not job.ends_within(_SECONDS_BETWEEN_NEWS):
                 self._busy = [next(self._turns), job.news]
                 return
+            self._drop_moves()
+            self._commit(*job.outcome())
         except KeyboardInterrupt:
             self._give_up()
-            return
-        self._drop_moves()
-        self._commit(*job.outcome())
 
     def _hear(self, _: object, message: object, buffers: object) -> None:
         with self._lock:
