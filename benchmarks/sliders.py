@@ -88,7 +88,7 @@ class Bench:
                 ours.append(slider(root, name).evaluate(_ONE_MOVE))
                 if move % 2:
                     notebook.page.wait_for_timeout(350)  # Until the saved picture has been refreshed.
-                    least.append(empty.evaluate(_ONE_MOVE))
+                    least += [empty.evaluate(_ONE_MOVE) for _ in range(2)]
             medians = statistics.median(ours), "empty round trip", statistics.median(least)
             yield Row(f"{job}, {name} slider", *medians, within=within)
             notebook.run_all()

@@ -3,10 +3,11 @@ import { shapesOf } from "./shapes.js";
 
 const DURATION = 280;
 const MOST_CELLS = 500;
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const NUMBER = /-?\d+(?:\.\d+)?/g;
 
-/** @type {WeakMap<Element, number[][]>} The numbers of each shape of a path that is on the move. */
-const underway = new WeakMap();
+/** @type {WeakMap<Element, {shapes: unknown, numbers: number[][]}>} Where a path's shapes are just now. */
+const drawn = new WeakMap();
 
 /** @type {(outline: string) => number[]} */
 const numbersIn = (outline) => (outline.match(NUMBER) ?? []).map(Number);
@@ -22,7 +23,7 @@ const booked = new WeakMap();
  */
 export function glideFrom(panel, oldLinks) {
   cancelAnimationFrame(booked.get(panel) ?? 0);
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return () => {};
+  if (REDUCED_MOTION.matches) return () => {};
   /** @type {(links: Link[]) => ({group: Element, link: Link} | null)[]} */
   const smallGroups = (links) =>
     [...panel.querySelectorAll("g[data-link]")].map((group) => {
@@ -54,10 +55,10 @@ export function glideFrom(panel, oldLinks) {
 function places(group) {
   const numbers = new Map();
   for (const path of group.children) {
-    const moving = underway.get(path);
-    underway.delete(path);
-    shapesOf(path).forEach(([key, outline], i) => {
-      numbers.set(key, moving?.[i] ?? numbersIn(outline));
+    const shapes = shapesOf(path);
+    const last = drawn.get(path);
+    shapes.forEach(([key, outline], i) => {
+      numbers.set(key, last?.shapes === shapes ? last.numbers[i] : numbersIn(outline));
     });
   }
   return numbers;
@@ -75,22 +76,20 @@ function mover(path, origin) {
     const numbers = origin(key);
     return numbers?.length === to[i].length ? numbers : to[i];
   });
+  const now = from.map((numbers) => [...numbers]);
+  drawn.set(path, { shapes, numbers: now });
   if (from.every((numbers, i) => numbers.every((number, j) => number === to[i][j]))) return null;
   const final = path.getAttribute("d") ?? "";
   const letters = final.split(NUMBER);
-  underway.set(path, from);
   return (/** @type {number} */ share) => {
-    if (share === 1) {
-      underway.delete(path);
-      path.setAttribute("d", final);
-      return;
-    }
-    const now = from.map((numbers, i) => numbers.map((number, j) => number + (to[i][j] - number) * share));
-    underway.set(path, now);
     let data = "";
     let next = 0;
-    for (const numbers of now)
-      for (const number of numbers) data += `${letters[next++]} ${Math.round(number * 10) / 10}`;
-    path.setAttribute("d", data + letters[next]);
+    now.forEach((numbers, i) => {
+      for (let j = 0; j < numbers.length; j++) {
+        numbers[j] = share < 1 ? from[i][j] + (to[i][j] - from[i][j]) * share : to[i][j];
+        data += `${letters[next++]} ${Math.round(numbers[j] * 4) / 4}`;
+      }
+    });
+    path.setAttribute("d", share < 1 ? data + letters[next] : final);
   };
 }

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import slider
 
+pytestmark = pytest.mark.browser
+
 # No machine can finish this fit: its tolerance is below the rounding error, and its cycles have no end.
 ENDLESS = """
 import functools, numpy as np, crosstile as ct
