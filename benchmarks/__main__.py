@@ -4,7 +4,7 @@ python -m benchmarks [NAME ...]
 """
 
 import pkgutil
-import platform
+import subprocess
 import sys
 from importlib import import_module
 
@@ -12,12 +12,15 @@ import benchmarks.jobs
 from benchmarks.harness import HEADER
 
 available = [module.name for module in pkgutil.iter_modules(benchmarks.jobs.__path__)]
-if unknown := set(sys.argv[1:]) - set(available):
+names = sys.argv[1:] or available
+if unknown := set(names) - set(available):
     sys.exit(f"Unknown benchmarks: {', '.join(unknown)}. Choose from {', '.join(available)}.")
 
-print(f"Python {platform.python_version()} on {platform.machine()} {platform.system()}")
-for name in sys.argv[1:] or available:
-    module = import_module(f"benchmarks.jobs.{name}")
-    print(f"\n### {module.__doc__.splitlines()[0].rstrip('.')}\n\n{getattr(module, 'HEADER', HEADER)}")
-    for row in module.run():
-        print(row, flush=True)
+if len(names) > 1:
+    # A process each: the threads that one leaves behind would hang the forks of another.
+    sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks", name]) != 0 for name in names))
+
+module = import_module(f"benchmarks.jobs.{names[0]}")
+print(f"\n### {module.__doc__.splitlines()[0].rstrip('.')}\n\n{getattr(module, 'HEADER', HEADER)}")
+for row in module.run():
+    print(row, flush=True)

@@ -5,6 +5,8 @@ import { glideFrom } from "./glide.js";
 import { Link } from "./links.js";
 import { forgetShapes, shapesOf } from "./shapes.js";
 
+const LARGE_TABLE = 12_000;
+
 /** The pictures and tables of a frame, and the lighting of cells across them. */
 export class Panels {
   element = make("div", "panels");
@@ -79,6 +81,12 @@ export class Panels {
  * @type {(body: HTMLElement, html: string) => void}
  */
 function patch(body, html) {
+  // A large table of another shape shares too little with the old one to be worth comparing.
+  const old = body.querySelector("thead");
+  if (old && !body.querySelector("input") && html.length > LARGE_TABLE && !html.includes(old.innerHTML)) {
+    body.innerHTML = html;
+    return;
+  }
   const wanted = document.createElement("div");
   wanted.innerHTML = html;
   morphdom(body, wanted, {

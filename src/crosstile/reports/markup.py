@@ -60,6 +60,8 @@ class Markup:
 
     def tag(self, name: str, role: str, content: str, attributes: str = "") -> str:
         """An element around `content`, which is already HTML."""
+        if self.live and role == "value":  # There are hundreds of these, so they are what a bare cell is.
+            return f"<{name}{attributes}>{content}</{name}>"
         style = f'class="crosstile-{role}"' if self.live else f'style="{STYLES[role]}"'
         return f"<{name} {style}{attributes}>{content}</{name}>"
 
@@ -77,4 +79,5 @@ class Markup:
 
 
 def style_sheet() -> str:
-    return "".join(f".crosstile .crosstile-{role}{{{style}}}" for role, style in STYLES.items())
+    selectors = {role: "td" if role == "value" else f".crosstile-{role}" for role in STYLES}
+    return "".join(f".crosstile {selectors[role]}{{{style}}}" for role, style in STYLES.items())
