@@ -10,6 +10,7 @@ import { followTheme, followWidth } from "./surroundings.js";
 import { Tooltip } from "./tooltip.js";
 
 const SETTLE_TIME = 400;
+const HEAD_START = 4;
 
 /** @param {{model: Model, el: HTMLElement}} view */
 function render({ model, el }) {
@@ -32,7 +33,7 @@ function render({ model, el }) {
   stepBookmarksByKey(root);
   complaint.role = "alert";
   const release = watchPointing(panels, tooltip, (name, value) => requests.add(name, value, false));
-  let settling = 0;
+  let timer = 0;
 
   function show() {
     const frame = model.get("_frame");
@@ -47,9 +48,14 @@ function render({ model, el }) {
   }
 
   function showAndSettle() {
+    clearTimeout(timer);
+    if (requests.open.length) {
+      // In a drag, let the next move leave first, so that the kernel works while this frame is painted.
+      timer = setTimeout(show, HEAD_START);
+      return;
+    }
     show();
-    clearTimeout(settling);
-    settling = setTimeout(() => model.send("settled"), SETTLE_TIME);
+    timer = setTimeout(() => requests.open.length || model.send("settled"), SETTLE_TIME);
   }
 
   show();
@@ -61,7 +67,7 @@ function render({ model, el }) {
     followWidth(panels.element, (width) => requests.add("width", width, true)),
   ];
   return () => {
-    clearTimeout(settling);
+    clearTimeout(timer);
     model.off("change:_frame", showAndSettle);
     for (const stop of stops) stop();
     el.replaceChildren();
