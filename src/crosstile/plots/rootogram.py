@@ -159,10 +159,13 @@ def rootogram_layout(
     marks += [
         rects(x, np.minimum(start, end), width, np.abs(end - start), paints, shaded.link, name=TILES),
         segments(0, axes.y(0), axes.width, axes.y(0), Paint(stroke=MUTED, width=1.2)),
-        segments(x, expected, x + width, expected, _EXPECTED if step > 4 else Paint(stroke=INK), shaded.link),
-        shaded.zero_marks(middle, end, shaded.observed, min(area, table.size * (step * 4) ** 2)),
     ]
-    return axes.scene(marks)
+    if step > 4:
+        marks.append(segments(x, expected, x + width, expected, _EXPECTED, shaded.link))
+    elif step > 0.25 or style != "hanging":  # Finer ticks are invisible, and hanging bars start there.
+        marks.append(segments(x, expected, x + width, expected, Paint(stroke=INK)))
+    zeros = shaded.zero_marks(middle, end, shaded.observed, min(area, table.size * (step * 4) ** 2))
+    return axes.scene([*marks, zeros])
 
 
 ROOTOGRAM = rootogram_display()
