@@ -1,5 +1,6 @@
 """One face for in-memory data: pandas, Polars and Arrow frames, dicts of columns, single columns."""
 
+import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import pairwise
@@ -187,7 +188,11 @@ def reads_as_numbers(column: "pd.Series[Any]") -> bool:
     if is_numeric(column):
         return True
     is_text = pd.api.types.infer_dtype(column) in ("string", "mixed-integer")
-    return is_text and bool(column.dropna().astype(str).str.fullmatch(_NUMBER_AS_TEXT).mean() >= 0.5)
+    if not is_text:
+        return False
+    codes, texts = pd.factorize(column)
+    numeric = np.array([re.fullmatch(_NUMBER_AS_TEXT, str(text)) is not None for text in texts])
+    return bool(numeric.any() and numeric[codes[codes >= 0]].mean() >= 0.5)
 
 
 def numbers(values: Any, what: str) -> Array:

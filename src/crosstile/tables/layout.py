@@ -56,7 +56,10 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
         return False
     if names and not isinstance(frame.native, pd.DataFrame):
         return False
-    sheet = frame.to_pandas(_GLANCE).dropna(how="all")
+    sheet = frame.to_pandas(_GLANCE)
+    if sheet.empty or _is_words(sheet.iloc[:, -1]):  # Most frames of cases are told by this alone.
+        return False
+    sheet = sheet.dropna(how="all")
     headed = isinstance(sheet.columns, pd.MultiIndex) or sheet.columns.name is not None
     if sheet.empty or (names and not headed):
         return False
@@ -68,8 +71,6 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
         if sheet.index.is_unique and (sheet.shape[1] == 1 or _like_cases(sheet)):
             raise _ambiguity("its index", sheet)
         return sheet.index.is_unique
-    if not _all_numbers(sheet.dropna(axis=1, how="all").iloc[:, -1:]):
-        return False
     split = label_columns(sheet)
     labels, body = sheet.iloc[:, :split], sheet.iloc[:, split:].dropna(axis=1, how="all")
     if body.empty or not _all_numbers(body) or labels.dropna().duplicated().any():
@@ -81,6 +82,11 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
     if is_blank_header(labels.columns[0]) and not is_numeric(labels.iloc[:, 0]) and not _like_cases(body):
         return True
     raise _ambiguity(repr(str(labels.columns[0])), body)
+
+
+def _is_words(column: "pd.Series[Any]") -> bool:
+    """Whether a column has values, and does not read as numbers."""
+    return bool(column.notna().any()) and not reads_as_numbers(column)
 
 
 def _all_numbers(sheet: pd.DataFrame) -> bool:
