@@ -15,7 +15,6 @@ from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import BLUE, EDGE, GRID, ORANGE, POSITIVE, WASH
 from crosstile.plots.captions import captions
 from crosstile.plots.display import finished, no_cases, plot_size
-from crosstile.plots.facets import By
 from crosstile.plots.panelled import by_panel, count_link, key_and_notes, panel_keys, square_panels
 from crosstile.plots.shaded import require_drawable
 from crosstile.plots.wedges import captioned
@@ -23,6 +22,7 @@ from crosstile.stats.agreement import AgreementResult, bangdiwala_of, default_cr
 from crosstile.stats.kappa import KappaResult
 from crosstile.stats.square import missing_order
 from crosstile.stats.symmetry import HomogeneityResult
+from crosstile.stats.two_way import By
 from crosstile.tables.table import Table
 
 _POSSIBLE = Paint(WASH, EDGE)

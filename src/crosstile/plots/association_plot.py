@@ -16,17 +16,18 @@ from crosstile.drawing.theme import EDGE
 from crosstile.plots.captions import Values, captions, value_writer
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
-from crosstile.plots.tile import Names, flat_grid, headers
+from crosstile.plots.tile import flat_grid, headers
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.residuals import pearson
+from crosstile.tables.cells import Names
 from crosstile.tables.table import Table
 
 
 def association_plot(
     table: Table | CellFit,
     *,
-    rows: Names = None,
-    columns: Names = None,
+    rows: Names | None = None,
+    columns: Names | None = None,
     values: Values = "residual",
     **options: Unpack[DisplayOptions],
 ) -> Figure:
@@ -43,7 +44,11 @@ def association_plot(
 
 
 def association_layout(
-    shaded: Shaded, size: Size, rows: Names = None, columns: Names = None, values: Values = "residual"
+    shaded: Shaded,
+    size: Size,
+    rows: Names | None = None,
+    columns: Names | None = None,
+    values: Values = "residual",
 ) -> Scene:
     table = shaded.table
     (down, row, n_rows), (across, column, n_columns) = flat_grid(table, rows, columns)

@@ -14,12 +14,13 @@ from crosstile.drawing.marks import Paint, Rects, rects, texts
 from crosstile.drawing.scene import Scene, paragraph, stack
 from crosstile.drawing.theme import MUTED, WASH
 from crosstile.phrasing import count, require_choice
-from crosstile.plots.facets import By, Stratum, facets
+from crosstile.plots.facets import Stratum, facets
 from crosstile.plots.shaded import Cutoff, Shaded, legend, require_drawable
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.loglinear import loglinear
 from crosstile.stats.shapes import require_table
 from crosstile.stats.terms import Model, model_name, read_terms
+from crosstile.stats.two_way import By
 from crosstile.tables.table import Table
 
 TILES = "tiles"

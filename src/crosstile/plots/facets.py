@@ -8,9 +8,8 @@ from itertools import product
 from crosstile import limits, phrasing
 from crosstile.drawing.axes import Size
 from crosstile.drawing.scene import Scene, grid, titled
+from crosstile.stats.two_way import By
 from crosstile.tables.table import Table
-
-By = str | Sequence[str] | None
 
 _GAP = 14
 _MOST_COLUMNS = 6

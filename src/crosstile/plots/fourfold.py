@@ -25,7 +25,7 @@ from crosstile.drawing.theme import (
 )
 from crosstile.plots import wedges
 from crosstile.plots.display import finished, plot_size
-from crosstile.plots.facets import By, require_panels
+from crosstile.plots.facets import require_panels
 from crosstile.plots.panelled import (
     by_panel,
     count_link,
@@ -37,7 +37,7 @@ from crosstile.plots.panelled import (
 from crosstile.stats import odds
 from crosstile.stats.estimates import normal_quantile
 from crosstile.stats.shapes import require_table
-from crosstile.stats.two_way import compared_first
+from crosstile.stats.two_way import By, compared_first
 from crosstile.tables.table import Table
 
 STANDARDISATIONS = {

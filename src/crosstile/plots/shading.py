@@ -28,7 +28,6 @@ _FRIENDLY = tuple(
 _CONTINUOUS = tuple(replace(PLAIN, fill=f) for f in (*theme.NEGATIVE[::-1], theme.NEUTRAL, *theme.POSITIVE))
 
 RESIDUAL_SCHEMES = ("friendly", "stepped", "continuous")
-SCHEMES = (*RESIDUAL_SCHEMES, "none")
 
 
 @dataclass(frozen=True)

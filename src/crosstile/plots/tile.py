@@ -18,16 +18,15 @@ from crosstile.plots.captions import Values, captions, value_writer
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.stats.cellfit import CellFit
+from crosstile.tables.cells import Names
 from crosstile.tables.table import Table
-
-Names = str | Sequence[str] | None
 
 
 def tile(
     table: Table | CellFit,
     *,
-    rows: Names = None,
-    columns: Names = None,
+    rows: Names | None = None,
+    columns: Names | None = None,
     values: Values = True,
     **options: Unpack[DisplayOptions],
 ) -> Figure:
@@ -61,7 +60,7 @@ class Lanes(NamedTuple):
     number: int
 
 
-def flat_grid(table: Table, rows: Names, columns: Names) -> tuple[Lanes, Lanes]:
+def flat_grid(table: Table, rows: Names | None, columns: Names | None) -> tuple[Lanes, Lanes]:
     """Each cell's row and column when the table is laid flat."""
     down, across = table.split_axes(rows, columns)
     if left_out := [name for name in table.names if name not in (*down, *across)]:
@@ -78,7 +77,7 @@ def flat_grid(table: Table, rows: Names, columns: Names) -> tuple[Lanes, Lanes]:
 
 
 def tile_layout(
-    shaded: Shaded, size: Size, rows: Names = None, columns: Names = None, values: Values = True
+    shaded: Shaded, size: Size, rows: Names | None = None, columns: Names | None = None, values: Values = True
 ) -> Scene:
     table = shaded.table
     (down, row, n_rows), (across, column, n_columns) = flat_grid(table, rows, columns)
