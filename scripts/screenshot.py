@@ -10,7 +10,14 @@ import nbformat
 
 from tests.browser.lab import jupyterlab
 
-LOOKS = {"light": (1150, False), "dark": (1150, True), "narrow": (560, False), "projector": (1920, False)}
+# The window's width, and whether the theme is dark.
+LOOKS = {
+    "light": (1150, False),
+    "dark": (1150, True),
+    "narrow": (560, False),
+    "projector": (1920, False),
+    "dark-projector": (1920, True),
+}
 
 
 def read_cells(path):
