@@ -145,9 +145,9 @@ def plot_size(width: float, height: float) -> Size:
     return Size(width - 2 * MARGIN, height)
 
 
-def finished(plot: Scene, title: str, *below: Scene) -> Scene:
+def finished(plot: Scene, title: str | None, *below: Scene) -> Scene:
     """A plot under its title, over its legend and notes."""
-    return stack([paragraph(title, plot.width, size=16, bold=True, most=3), plot, *below], gap=10)
+    return stack([paragraph(title or "", plot.width, size=16, bold=True, most=3), plot, *below], gap=10)
 
 
 def _cells(shaded: Shaded, panels: Sequence[Shaded], scene: Scene) -> pd.DataFrame:
