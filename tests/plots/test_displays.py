@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import crosstile as ct
 from crosstile.drawing import theme
+from crosstile.drawing.marks import Paint
 from crosstile.plots.shading import UNDEFINED, by_residual
 from tests.support import (
     HOSTILE,
@@ -185,3 +186,43 @@ def test_a_display_pickles_with_its_cells(shading):
 def test_both_of_a_pair_of_cutoffs_are_checked(cutoff):
     with pytest.raises(ValueError, match="positive number"):
         ct.mosaic(ct.datasets.hair_eye(), cutoff=cutoff)
+
+
+@pytest.mark.parametrize(
+    ("display", "options", "named"),
+    [
+        (ct.mosaic, {}, True),
+        (ct.mosaic, {"shading": "Eye"}, False),
+        (ct.mosaic, {"shading": "none", "model": "mutual"}, True),
+        (ct.mosaic, {"shading": "none", "areas": "expected"}, True),
+        (ct.tile, {"shading": "none"}, False),
+        (ct.tile, {"shading": "none", "values": "residual"}, True),
+        (ct.bars, {}, True),
+        (ct.bars, {"shading": "none"}, False),
+        (ct.sieve, {"shading": "none"}, True),
+    ],
+)
+def test_the_legend_names_the_model_only_if_it_matters(display, options, named):
+    figure = display(ct.datasets.hair_eye().margin("Hair", "Eye"), **options)
+    assert ("Model: [Hair][Eye]. G² = 146.44" in figure.to_svg()) == named
+
+
+def test_expected_areas_are_announced_and_have_even_decimals():
+    figure = ct.mosaic(ct.datasets.hair_eye().margin("Hair", "Eye"), areas="expected")
+    assert all(text in words(figure) for text in ("areas are expected counts", "40.1", "17.0"))
+
+
+def test_narrow_tiles_and_low_bars_keep_their_values():
+    decks = ct.doubledecker(ct.datasets.ucb_admissions().pivot("Dept", "Gender"))
+    bars = ct.association_plot(ct.datasets.hair_eye().margin("Hair", "Eye"))
+    assert "82%" in words(decks)
+    assert {"−0.07", "0.85"} <= set(words(bars).split())
+    assert_readable(decks)
+    assert_readable(bars)
+
+
+def test_the_strips_over_a_column_of_panels_line_up():
+    figure = ct.mosaic(ct.datasets.titanic(), by=["Age", "Sex"], scale="free")
+    strips = [mark for mark in figure.picture.marks if getattr(mark, "paint", None) == Paint(theme.WASH)]
+    assert len(strips) == 4
+    assert len({(round(strip.x[0], 6), round(strip.width[0], 6)) for strip in strips}) == 2

@@ -110,3 +110,18 @@ def test_wrong_shapes_are_refused_with_the_way_there():
             fourfold_layout(table, Size(400, 300))
     with pytest.raises(ValueError, match=r"ct\.tile"):
         ct.rose(skewed_table(20, 20))
+
+
+def test_the_key_to_log_odds_ratios_gives_each_line_on_both_scales():
+    assert "pooled ratio 1.84 (log 0.61)" in words(ct.odds_ratios(UCB).plot())
+
+
+def test_symmetry_as_tiles_has_mirrored_cells_facing_each_other():
+    cells = ct.symmetry(MS).plot("tile").cells
+    across, down = (
+        (cells[start] + cells[extent] / 2).round(6).rank(method="dense").to_numpy().reshape(4, 4)
+        for start, extent in [("x", "width"), ("y", "height")]
+    )
+    assert (across == down.T).all()
+    with pytest.raises(ValueError, match="'mosaic' or 'tile'"):
+        ct.symmetry(MS).plot("sieve")

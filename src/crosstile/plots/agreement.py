@@ -19,6 +19,7 @@ from crosstile.plots.panelled import by_panel, count_link, key_and_notes, panel_
 from crosstile.plots.shaded import require_drawable
 from crosstile.plots.wedges import captioned
 from crosstile.stats.agreement import AgreementResult, bangdiwala_of, default_credit, near_diagonal
+from crosstile.stats.correspondence import name_list
 from crosstile.stats.kappa import KappaResult
 from crosstile.stats.square import missing_order
 from crosstile.stats.symmetry import HomogeneityResult
@@ -45,7 +46,7 @@ def plot_agreement(
         by: Strata to give a panel each; by default those that the result was given as `by`.
         height: The most that a panel's square may measure.
     """
-    outer = result.by if by is None else [by] if isinstance(by, str) else by
+    outer = result.by if by is None else name_list(by)
     for name in outer:
         phrasing.require_choice("variable for by", name, result.table.names[2:])
     table = result.table.margin(*result.table.names[:2], *outer)

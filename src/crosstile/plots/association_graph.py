@@ -12,10 +12,11 @@ from crosstile.drawing.scene import Scene, paragraph
 from crosstile.drawing.text import shorten, width_of
 from crosstile.drawing.theme import BLUE, EDGE, INK, MUTED, PAPER
 from crosstile.plots.display import finished, plot_size
+from crosstile.plots.shaded import model_lines
 from crosstile.stats.loglinear import LoglinearFit
 from crosstile.stats.terms import Terms, joins
 
-_EDGES = (Paint(stroke=EDGE, dashed=True), Paint(stroke=BLUE, width=4))
+_EDGES = (Paint(stroke=EDGE, width=1.6, dashed=True), Paint(stroke=BLUE, width=4))
 _NODE = 9
 
 
@@ -36,7 +37,7 @@ def association_graph(
             "association_graph takes a fitted model: ct.association_graph(ct.loglinear(t, model))."
         )
     size = plot_size(width, height)
-    notes = [f"Model {fit.model}. {fit.test.text}.", fit.table.missing_note]
+    notes = [*model_lines(fit, size.width), fit.table.missing_note]
     below = [paragraph(note, size.width, MUTED, SMALL_TEXT) for note in notes]
     scene = finished(graph_layout(fit.table.names, fit.terms, size), title, *below)
     return Figure(scene, f"Association graph of the model {fit.model}")

@@ -9,11 +9,11 @@ import numpy as np
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import Paint, rects, segments
+from crosstile.drawing.marks import Paint, Paints, rects, segments
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.scene import Scene
-from crosstile.drawing.theme import EDGE
-from crosstile.plots.captions import Values, captions, value_writer
+from crosstile.drawing.theme import EDGE, PAPER
+from crosstile.plots.captions import LOWEST_CAPTIONED, Values, captions, value_writer
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import flat_grid, headers
@@ -21,6 +21,8 @@ from crosstile.stats.cellfit import CellFit
 from crosstile.stats.residuals import pearson
 from crosstile.tables.cells import Names
 from crosstile.tables.table import Table
+
+_LINE = 14
 
 
 def association_plot(
@@ -73,12 +75,25 @@ def association_layout(
     )
     top = lines[row] - np.maximum(rise, 0)
     bars = rects(centres - width / 2, top, width, np.abs(rise), shaded.paints(area), shaded.link, name=TILES)
+    value = value_writer(shaded, values)
+    # A bar too low for its value has it across the line, if that side of its lane has the room.
+    across_line = np.where(rise > 0, y_edges[1:][row] - baselines[row], baselines[row] - y_edges[:-1][row])
+    low = (
+        (np.abs(rise) < LOWEST_CAPTIONED)
+        & (across_line * frame.height >= _LINE)
+        & (shaded.expected.ravel() > 0)
+    )
+    lane, y = np.diff(x_edges)[column] * frame.width, lines[row] - np.where(rise > 0, -2, _LINE + 2)
+    plates = rects(
+        centres - lane / 2, y, lane * low, _LINE, Paints([Paint(PAPER)], np.zeros(table.size, int))
+    )
     return frame.scene(
         [
             segments(0, lines, frame.width, lines, Paint(stroke=EDGE, width=0.8)),
             bars,
             shaded.zero_marks(centres, lines[row], shaded.observed, area),
-            *captions(bars, value_writer(shaded, values)),
+            *captions(bars, value),
+            *captions(plates, value),
         ]
     )
 
@@ -107,4 +122,4 @@ def _on(tiers: list[Categories], edges: Array) -> list[Categories]:
     return [replace(tier, start=at[:-1], end=at[1:]) for tier, at in zip(tiers, bounds, strict=True)]
 
 
-ASSOCIATION = Display("Association plot", association_layout)
+ASSOCIATION = Display("Association plot", association_layout, draws_fit=True)

@@ -11,7 +11,7 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import rects
 from crosstile.drawing.scales import Categories, Linear
 from crosstile.drawing.scene import Scene
-from crosstile.plots.captions import Values, captions, value_writer
+from crosstile.plots.captions import Values, captions, tells_of_fit, value_writer
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import headers
@@ -28,7 +28,8 @@ def bars(table: Table | CellFit, *, values: Values = True, **options: Unpack[Dis
     >>> ct.bars(ct.datasets.hair_eye().margin("Hair", "Eye"))
     <Figure: Bar chart of Hair by Eye, 592 cases>
     """
-    return replace(BARS, layout=partial(bars_layout, values=values))(table, **options)
+    layout = partial(bars_layout, values=values)
+    return replace(BARS, layout=layout, draws_fit=tells_of_fit(values))(table, **options)
 
 
 def bars_layout(shaded: Shaded, size: Size, values: Values = True) -> Scene:

@@ -81,7 +81,8 @@ def distribution_plot(
     )
     beyond = fit.sample.cases - line.frequencies.sum()
     remarks = [
-        f"{_equation(line)} {reading}; maximum likelihood gives {params_text(fit.params)}.",
+        f"{_equation(line)} {reading}.",
+        f"Maximum likelihood gives {params_text(fit.params)}.",
         f"Bars are {100 * confidence:g}% intervals, and orange where they miss the line.",
         f"Not shown: {counted(beyond, 'outlier')}, up to {count(fit.sample.values[-1])}." if beyond else "",
     ]

@@ -14,7 +14,7 @@ from crosstile.drawing.marks import Paint, Rects, rects, texts
 from crosstile.drawing.scene import Scene, paragraph, stack
 from crosstile.drawing.theme import MUTED, WASH
 from crosstile.phrasing import count, require_choice
-from crosstile.plots.facets import Stratum, facets
+from crosstile.plots.facets import Stratum, facets, split_by
 from crosstile.plots.shaded import Cutoff, Shaded, legend, require_drawable
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.loglinear import loglinear
@@ -63,6 +63,8 @@ class Display:
     """The plotting area's height, as a share of the figure's width."""
     response: bool = False
     """Whether the last variable is an outcome: by default it gives the colours, and is tested on the rest."""
+    draws_fit: bool = False
+    """Whether shapes or values show the model, so that the legend must name it whatever the colours."""
 
     def describe(self, table: Table) -> str:
         return f"{self.name} of {' by '.join(table.names)}, {count(table.total)} cases"
@@ -87,21 +89,21 @@ class Display:
         require_choice("scale", scale, ["shared", "free"])
         table = require_table(source.table if isinstance(source, CellFit) else source, self.name.lower())
         require_drawable(table)
-        outer = [by] if isinstance(by, str) else list(by or ())
-        inner = table.pivot(*outer).names[len(outer) :]
-        if not inner:
-            raise ValueError("by= takes every variable, which leaves nothing to draw in the panels.")
+        inner, outer = split_by(table, by)
         fit = (
             source if isinstance(source, CellFit) and model is None else self._fit(table, model, inner, outer)
         )
-        default = inner[-1] if self.response and isinstance(source, Table) and model is None else "friendly"
+        modelled = isinstance(source, CellFit) or model is not None
+        default = inner[-1] if self.response and not modelled else "friendly"
         shaded = Shaded(fit, residual, shading or default, cutoff)
+        outcome = self.response and shaded.scheme == inner[-1]
+        caption = None if modelled or outcome or self.draws_fit or shaded.by_residual else ""
 
         width = (900 if outer else 720) if width is None else width
         size = plot_size(width, width * self.aspect if height is None else height)
         panels = shaded.panels(outer, shared=scale == "shared") if outer else [shaded]
         plot = self._grid(panels, size.width, height, len(table.variable(outer[-1]))) if outer else None
-        key = legend(shaded, size.width, self.keys_for(panels[0]))
+        key = legend(shaded, size.width, self.keys_for(panels[0]), caption)
         scene = finished(plot or self.layout(shaded, size), title, key)
         return Figure(scene, self.describe(table), partial(_cells, shaded, panels))
 

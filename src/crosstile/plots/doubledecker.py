@@ -9,7 +9,7 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.scene import Scene
 from crosstile.phrasing import percent
-from crosstile.plots.captions import Values, captions, value_writer
+from crosstile.plots.captions import Values, captions, tells_of_fit, value_writer
 from crosstile.plots.display import Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.splitting import X, Y
@@ -32,7 +32,8 @@ def doubledecker(
     >>> ct.doubledecker(ct.datasets.ucb_admissions().pivot("Dept", "Gender"))
     <Figure: Doubledecker plot of Dept by Gender by Admit, 4,526 cases>
     """
-    return replace(DOUBLEDECKER, layout=partial(doubledecker_layout, values=values))(table, **options)
+    layout = partial(doubledecker_layout, values=values)
+    return replace(DOUBLEDECKER, layout=layout, draws_fit=tells_of_fit(values))(table, **options)
 
 
 def spine(table: Table | CellFit, *, values: Values = "share", **options: Unpack[DisplayOptions]) -> Figure:
@@ -51,7 +52,8 @@ def spine(table: Table | CellFit, *, values: Values = "share", **options: Unpack
             )
         return doubledecker_layout(shaded, size, values)
 
-    return replace(DOUBLEDECKER, name="Spine plot", layout=layout)(table, **options)
+    display = replace(DOUBLEDECKER, name="Spine plot", layout=layout, draws_fit=tells_of_fit(values))
+    return display(table, **options)
 
 
 def doubledecker_layout(shaded: Shaded, size: Size, values: Values = "share") -> Scene:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import cycle, product
 
 from crosstile import limits, phrasing
 from crosstile.drawing.axes import Size
-from crosstile.drawing.scene import Scene, grid, titled
+from crosstile.drawing.scene import Scene, grid, place, titled
+from crosstile.stats.correspondence import name_list
 from crosstile.stats.two_way import By
 from crosstile.tables.table import Table
 
@@ -37,10 +38,18 @@ def require_panels(count: int) -> None:
         )
 
 
+def split_by(table: Table, by: By) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The variables left to draw in each panel, and those of `by`, which make the panels."""
+    outer = name_list(by)
+    inner = table.pivot(*outer).names[len(outer) :]
+    if not inner:
+        raise ValueError("by= takes every variable, which leaves nothing to draw in the panels.")
+    return inner, outer
+
+
 def strata(table: Table, by: By) -> list[Stratum]:
     """A slice for each combination of the levels of `by`; the whole table if there is none."""
-    names = [by] if isinstance(by, str) else list(by or ())
-    variables = table.pivot(*names).variables[: len(names)]
+    variables = [table.variable(name) for name in name_list(by)]
     require_panels(math.prod(map(len, variables)))
     return [
         Stratum(
@@ -74,10 +83,21 @@ def facets(
     area = max((width + _GAP) / columns - _GAP - labels, 60)
     for _ in range(2):  # Labels take other room at another size, so correct the first try.
         size = Size(area, min(area, 420) * aspect, inner=True)
-        scenes = [draw(position, size) for position in range(len(titles))]
+        scenes = _evenly_wide([draw(position, size) for position in range(len(titles))], columns)
         clearance = max(scene.origin[1] for scene in scenes)
         whole = grid([titled(*pair, clearance) for pair in zip(scenes, titles, strict=True)], columns, _GAP)
         if whole.width <= width + 1:
             break
         area = max(area - (whole.width - width) / columns, 60)
     return whole
+
+
+def _evenly_wide(scenes: Sequence[Scene], columns: int) -> list[Scene]:
+    """Each scene with the widest margins in its column, so that the strips above them line up."""
+    lanes = [scenes[column::columns] for column in range(min(columns, len(scenes)))]
+    lefts = [max(scene.origin[0] for scene in lane) for lane in lanes]
+    rights = [max(scene.width - scene.origin[0] for scene in lane) for lane in lanes]
+    return [
+        replace(place([(scene, left - scene.origin[0], 0)]), width=left + right)
+        for scene, left, right in zip(scenes, cycle(lefts), cycle(rights))
+    ]

@@ -28,7 +28,7 @@ def family_plot(
     *,
     title: str = "",
     width: float = 720,
-    height: float = 130,
+    height: float = 170,
     **params: float | Iterable[float],
 ) -> Figure:
     """The probability of each count, in a panel for every combination of the parameters' values.
@@ -90,7 +90,7 @@ def family_plot(
             subtitleFontSize=SMALL_TEXT,
             frame="group",
         )
-        layers = [stems, base.mark_circle(size=heads, opacity=1)]
+        layers = [stems, base.mark_circle(color=theme.BLUE, size=heads, opacity=1)]
         panels.append(charts.panel(layers, area, height).properties(title=heading))
     thinned = f"One count in every {step:,} is shown." if step > 1 else ""
     chart = alt.concat(*panels, columns=columns, spacing=_GAP)

@@ -25,7 +25,7 @@ from crosstile.drawing.theme import (
 )
 from crosstile.plots import wedges
 from crosstile.plots.display import finished, plot_size
-from crosstile.plots.facets import require_panels
+from crosstile.plots.facets import require_panels, split_by
 from crosstile.plots.panelled import (
     by_panel,
     count_link,
@@ -135,8 +135,8 @@ def fourfold_key(
     keys = [swatch("more than expected", _PAINTS[3]), swatch("fewer", _PAINTS[2])]
     keys += [swatch(level, _RING, "line")] * rings
     remarks = [
-        f"Pale where the {level} of the odds ratio includes 1. {STANDARDISATIONS[standardise]}",
-        wedges.sides_note(table.variables[:2]),
+        f"Colours are faint where the odds ratio's {level} includes 1.",
+        f"{STANDARDISATIONS[standardise]} {wedges.sides_note(table.variables[:2])}",
         "* With 0.5 added to each cell, as one is empty."
         * bool((ratios.corrected & ratios.informative).any()),
         table.missing_note,
@@ -189,10 +189,7 @@ def rose(
     'Rose plot of'
     """
     table = require_table(table, "rose")
-    outer = list(table.names[2:]) if by is None else [by] if isinstance(by, str) else list(by)
-    inner = table.pivot(*outer).names[len(outer) :]
-    if not inner:
-        raise ValueError("by= takes every variable, which leaves nothing to draw in the panels.")
+    inner, outer = split_by(table, table.names[2:] if by is None else by)
     table, size = table.pivot(*inner, *outer), _size(bool(outer), width, height)
     plot = rose_layout(table, size, inner=len(inner), scale=scale)
     return _figure("Rose plot", table, plot, title, rose_key(table, size.width, len(inner), scale))

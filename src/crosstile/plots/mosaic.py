@@ -9,8 +9,10 @@ import numpy as np
 
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.scene import Scene
-from crosstile.plots.captions import Values, captions, value_writer
+from crosstile.drawing.marks import SMALL_TEXT
+from crosstile.drawing.scene import Scene, paragraph
+from crosstile.phrasing import percent
+from crosstile.plots.captions import Values, captions, tells_of_fit, value_writer
 from crosstile.plots.display import Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tiling import Directions, Tiling, read_directions
@@ -45,7 +47,9 @@ def mosaic(
     (32, 2201)
     """
     layout = partial(mosaic_layout, areas=areas, directions=directions, values=values, labels=labels)
-    return replace(MOSAIC, layout=layout)(table, **options)
+    keys = areas_keys(areas)
+    display = replace(MOSAIC, layout=layout, keys=keys, draws_fit=bool(keys) or tells_of_fit(values))
+    return display(table, **options)
 
 
 def mosaic_layout(
@@ -69,6 +73,13 @@ def mosaic_layout(
 
     inside = captions(tiles, value_writer(shaded, values, sizes), inner_levels if labels else None)
     return frame.scene([tiles, tiling.zeros(frame, tiles, sizes), *inside])
+
+
+def areas_keys(areas: str | float) -> list[Scene]:
+    """What the legend must say if areas are not the observed counts."""
+    share = observed_share(areas)
+    meaning = f"{percent(share, 0)} observed, the rest expected" if share else "expected counts"
+    return [paragraph(f"areas are {meaning}", 220, size=SMALL_TEXT)] if share < 1 else []
 
 
 def observed_share(areas: str | float) -> float:

@@ -1,15 +1,16 @@
 """A matrix of the mosaics of all pairs of variables."""
 
-from itertools import product
+from dataclasses import replace
+from itertools import chain, product
 
 import numpy as np
 
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import Paint, Paints, rects
-from crosstile.drawing.scales import Categories
+from crosstile.drawing.marks import Paint, Paints, rects, texts
 from crosstile.drawing.scene import Scene, grid
-from crosstile.drawing.theme import GRID, WASH
+from crosstile.drawing.text import wrap
+from crosstile.drawing.theme import EDGE, WASH
 from crosstile.phrasing import listing
 from crosstile.plots.captions import captions, value_writer
 from crosstile.plots.display import finished, plot_size
@@ -22,6 +23,7 @@ from crosstile.stats.shapes import require_table
 from crosstile.tables.table import Table
 
 _GAP = 10
+_LINE = 16
 _SMALLEST_PANEL = 70
 
 
@@ -59,7 +61,13 @@ def mosaic_matrix(
             _panel(shaded, size, down == names[0], across == names[0])
             for (down, across), shaded in pairs.items()
         ]
-        return grid(panels, len(names), _GAP)
+        # The names are panels of their own, so that they line up however much room their levels take.
+        rows = [
+            [_name(name, side, True), *panels[i * len(names) : (i + 1) * len(names)]]
+            for i, name in enumerate(names)
+        ]
+        heads = [Scene(0, 0), *(_name(name, side, False) for name in names)]
+        return grid([*heads, *chain(*rows)], len(names) + 1, _GAP)
 
     room = plot_size(width, width).width
     side = max(room / len(names) - 24, _SMALLEST_PANEL)
@@ -71,17 +79,25 @@ def mosaic_matrix(
     return Figure(finished(scene, title, key), f"Mosaics of each pair of {listing(names)}")
 
 
+def _name(name: str, side: float, upright: bool) -> Scene:
+    lines = wrap(name, side, 3, bold=True)
+    across, depth = (np.arange(len(lines)) + 0.5) * _LINE, len(lines) * _LINE - _GAP / 2
+    if upright:
+        return Scene(depth, side, [texts(across, side / 2, lines, bold=True, upright=True)])
+    return Scene(side, depth, [texts(side / 2, across, lines, bold=True)])
+
+
 def _panel(shaded: Shaded, size: Size, top_row: bool, left_column: bool) -> Scene:
     diagonal = shaded.table.ndim == 1
     # Rows must line up across a row of panels, so the diagonal is spaced as its neighbours are.
     sizes = shaded.observed[:, None] if diagonal else shaded.observed
     tiling = Tiling.of(shaded, sizes, [Y, X], size)
-    rows = tiling.labels(0, far=False)
-    columns: Categories = rows if diagonal else tiling.labels(1, far=False)
+    rows = replace(tiling.labels(0, far=False), title="")
+    columns = rows if diagonal else replace(tiling.labels(1, far=False), title="")
     frame = Frame(size, left=[rows] * left_column, top=[columns] * top_row)
     if diagonal:
         start, extent = rows.start * size.width, (rows.end - rows.start) * size.width
-        paints = Paints([Paint(WASH, GRID)], np.zeros(len(start), dtype=int))
+        paints = Paints([Paint(WASH, EDGE, 0.8)], np.zeros(len(start), dtype=int))
         tiles = rects(start, start, extent, extent, paints, shaded.link)
     else:
         tiles = tiling.tiles(frame)

@@ -16,6 +16,7 @@ from crosstile.drawing.marks import SHAPES, Link, Mark, Paint, Paints, points, r
 from crosstile.drawing.scales import Categories, Linear, nested
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import INK, LIGHT_BLUE, MUTED, NEUTRAL, ORANGE, PAPER, category
+from crosstile.phrasing import number
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.panelled import key_and_notes, ratio_text
 from crosstile.stats.estimates import normal_quantile
@@ -85,7 +86,7 @@ def odds_layout(
         colour, x, y = category(i), at[:, i], value(log[:, i])
         low, high = value(log[:, i] - reach[:, i]), value(log[:, i] + reach[:, i])
         if joined:
-            marks.append(segments(x[:-1], y[:-1], x[1:], y[1:], Paint(stroke=colour, opacity=0.4)))
+            marks.append(segments(x[:-1], y[:-1], x[1:], y[1:], Paint(stroke=colour, opacity=0.55)))
         whisker = Paint(stroke=colour, width=1.6 if lane > 4 else 0.7)
         fills = Paints([Paint(colour, colour), Paint(PAPER, colour, 1.5)], corrected[:, i].astype(int))
         marks.append(segments(*xy(x, low), *xy(x, high), whisker, link, keys[:, i]))
@@ -97,9 +98,12 @@ def odds_key(result: OddsRatios, width: float) -> Scene:
     series, telling = _roles(result)[1], result.informative.values
     keys = []
     if series:
-        entries = [swatch(name, Paint(category(i)), list(SHAPES)[i]) for i, name in enumerate(series.labels)]
+        entries = [
+            swatch(name, Paint(category(i)), list(SHAPES)[i], width - 30)
+            for i, name in enumerate(series.labels)
+        ]
         keys.append(swatches(series.name, entries, width))
-    keys.append(swatch("odds ratio 1", _NONE, "line"))
+    keys.append(swatch("odds ratio 1 (log 0)", _NONE, "line"))
     keys += [swatch(name, paint, "line") for name, _, paint in _references(result)]
     if (result.corrected.values & telling).any():
         keys.append(swatch("hollow: 0.5 added", Paint(PAPER, category(0), 1.5), "circle"))
@@ -141,7 +145,7 @@ def _references(result: OddsRatios) -> list[tuple[str, float, Paint]]:
     lines = [("common", result.common, INK), ("pooled", result.pooled, ORANGE)]
     return [
         (
-            f"{name} {ratio_text(value)}",
+            f"{name} ratio {ratio_text(value)} (log {number(math.log(value))})",
             math.log(value),
             Paint(stroke=ink, width=1.3, dashed=True),
         )

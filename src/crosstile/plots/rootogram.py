@@ -19,6 +19,7 @@ from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import headers
 from crosstile.stats.cellfit import CellFit
+from crosstile.stats.correspondence import name_list
 from crosstile.stats.count_sample import looks_like_counts
 from crosstile.stats.estimates import tail_share
 from crosstile.stats.families import Params
@@ -28,7 +29,7 @@ from crosstile.tables.table import Table
 STYLES = ("hanging", "standing", "suspended")
 
 _EXPECTED = Paint(stroke=INK, width=2)
-_BAND = Paint(CATEGORIES[2], opacity=0.25)
+_BAND = Paint(CATEGORIES[2], opacity=0.35)
 
 
 def rootogram(
@@ -71,7 +72,7 @@ def rootogram(
     if counts and model is not None:
         raise ValueError("model= is for the cells of a table. For counts, choose a family=.")
     if isinstance(source, GoodFit) and by:
-        source = source.in_strata([by] if isinstance(by, str) else by)
+        source = source.in_strata(name_list(by))
     banded = counts if band is None else band
     return rootogram_display(style, confidence if banded else None)(source, **options)
 
@@ -110,7 +111,11 @@ def rootogram_display(style: str = "hanging", confidence: float | None = None) -
         tail_share(confidence)
         keys.append(swatch(f"{100 * confidence:g}% of bars end here by chance", _BAND))
     return Display(
-        "Rootogram", partial(rootogram_layout, style=style, confidence=confidence), keys, aspect=0.4
+        "Rootogram",
+        partial(rootogram_layout, style=style, confidence=confidence),
+        keys,
+        aspect=0.4,
+        draws_fit=True,
     )
 
 
@@ -146,7 +151,8 @@ def rootogram_layout(
     if style == "suspended":
         scale = Linear("√expected − √observed" if roomy else "Shortfall", low - spare, high + spare)
     else:
-        scale = root_scale("Cases (root scale)" if roomy else "Cases", low - spare, high + spare, size.height)
+        name = "Cases (root scale)" if size.height > 120 else "Cases"
+        scale = root_scale(name, low - spare, high + spare, size.height)
     axes = Axes(size, headers(table, table.names), scale)
     step, area = axes.width / table.size, axes.width * axes.height
     width = min(step * (0.8 if confidence is None else 0.64), 60) if step > 4 else step

@@ -10,6 +10,7 @@ from crosstile.arrays import Array
 from crosstile.drawing.legend import swatch
 from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, points
 from crosstile.drawing.scene import Scene, flow, paragraph, stack
+from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import MUTED, PAPER
 from crosstile.phrasing import require_choice
 from crosstile.plots import shading as shadings
@@ -65,6 +66,10 @@ class Shaded:
             return shadings.unshaded(self.table.size)
         positions = np.indices(self.table.shape)[self.table.axis(self.scheme)]
         return shadings.by_level(self.table.variable(self.scheme), positions)
+
+    @property
+    def by_residual(self) -> bool:
+        return self.scheme in (*shadings.RESIDUAL_SCHEMES, "max")
 
     def panels(self, by: Sequence[str], shared: bool) -> list["Shaded"]:
         """A slice of this for each stratum, shaded as the whole is. `shared` makes them peers."""
@@ -133,7 +138,7 @@ class Shaded:
         """A small ring, in the cell's own colour, at each place where `sizes` is zero."""
         empty = np.flatnonzero(sizes == 0)
         radius = round(float(np.clip(np.sqrt(area / sizes.size) / 9, 0.8, 3.5)), 1)
-        rings = shadings.as_rings(self.shading.paints, round(radius / 2.4, 1))
+        rings = shadings.as_lines(self.shading.paints, round(radius / 2.4, 1), PAPER)
         return points(x[empty], y[empty], rings[empty], radius, link=self.link, keys=empty)
 
 
@@ -145,19 +150,25 @@ def _totals(shaded: Shaded) -> Array:
     return np.array([shaded.observed.sum(), shaded.expected.sum()])
 
 
-def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: str = "") -> Scene:
-    """The key to the colours, then the model and its test, or else `caption`."""
+def model_lines(fit: CellFit, width: float) -> list[str]:
+    """The model and its test: on one line of small text if that fits in `width`, and else on one each."""
+    parts = [f"Model: {fit.model}.", f"{fit.test.text}."]
+    return [line] if width_of(line := " ".join(parts), SMALL_TEXT) <= width else parts
+
+
+def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: str | None = None) -> Scene:
+    """The key to the colours, then `caption`: by default, the model and its test."""
     keys = [shaded.shading.legend(width), *extras]
-    caption = caption or f"Model {shaded.fit.model}. {shaded.fit.test.text}."
-    if shaded.scheme in (*shadings.RESIDUAL_SCHEMES, "max"):
+    notes = model_lines(shaded.fit, width) if caption is None else [caption]
+    if shaded.by_residual:
         name = f"{RESIDUAL_NAMES[shaded.residual]} residual"
         keys.insert(0, paragraph(name, width, size=SMALL_TEXT, bold=True))
         if (np.isnan(shaded.residuals) & (shaded.observed > 0)).any():
             reason = "fitted exactly" if shaded.expected.all() else "none expected"
             keys.append(swatch(f"no residual: {reason}", shadings.UNDEFINED))
     if shaded.scheme == "max":
-        caption += " Cut-offs are the 90% and 99% points of the largest residual under the model."
+        notes.append("Cut-offs are the 90% and 99% points of the largest residual under the model.")
     if not shaded.observed.all():
         keys.append(swatch("no cases", Paint(PAPER, MUTED, 1.5), "circle"))
-    lines = [paragraph(note, width, MUTED, SMALL_TEXT) for note in (caption, shaded.table.missing_note)]
+    lines = [paragraph(note, width, MUTED, SMALL_TEXT) for note in (*notes, shaded.table.missing_note)]
     return stack([flow([key for key in keys if key.height], width, gap=14), *lines], gap=3)

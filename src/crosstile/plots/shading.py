@@ -27,6 +27,9 @@ _FRIENDLY = tuple(
 )
 _CONTINUOUS = tuple(replace(PLAIN, fill=f) for f in (*theme.NEGATIVE[::-1], theme.NEUTRAL, *theme.POSITIVE))
 
+_PALE = (theme.NEUTRAL, theme.PAPER, *theme.POSITIVE[:3], *theme.NEGATIVE[:3])
+_DEEPENED = {fill: ramp[8] for ramp in (theme.POSITIVE, theme.NEGATIVE) for fill in ramp[3:8]}
+
 RESIDUAL_SCHEMES = ("friendly", "stepped", "continuous")
 
 
@@ -88,8 +91,12 @@ def by_level(variable: Variable, positions: Array) -> Shading:
             "told apart. Shade by another variable, or merge levels with .collapse()."
         )
     palette = [Paint(theme.category(position)) for position in range(len(variable))]
-    entries = [swatch(label, paint) for label, paint in zip(variable.labels, palette, strict=True)]
-    return Shading(Paints(palette, positions.ravel()), partial(swatches, variable.name, entries))
+    return Shading(Paints(palette, positions.ravel()), partial(_levels_legend, variable, palette))
+
+
+def _levels_legend(variable: Variable, palette: Sequence[Paint], width: float) -> Scene:
+    named = zip(variable.labels, palette, strict=True)
+    return swatches(variable.name, [swatch(*entry, widest=width - 30) for entry in named], width)
 
 
 def unshaded(size: int) -> Shading:
@@ -110,8 +117,10 @@ def for_density(paints: Paints, pixels_per_shape: float) -> Paints:
     )
 
 
-def as_rings(paints: Paints, width: float) -> Paints:
-    """Hollow shapes, outlined in the colours of the fills. Those too pale to see as lines are grey."""
-    pale = (theme.NEUTRAL, theme.PAPER, *theme.POSITIVE[:3], *theme.NEGATIVE[:3])
-    inks = [theme.MUTED if paint.fill in pale else paint.fill for paint in paints.palette]
-    return Paints([Paint(theme.PAPER, ink, width) for ink in inks], paints.index)
+def as_lines(paints: Paints, width: float, fill: str | None = None, grey: str = theme.MUTED) -> Paints:
+    """Lines in the colours of the fills, deepened or made grey where those are too pale to see as lines."""
+    inks = [
+        grey if paint.fill in _PALE else _DEEPENED.get(paint.fill or "", paint.fill)
+        for paint in paints.palette
+    ]
+    return Paints([Paint(fill, ink, width) for ink in inks], paints.index)

@@ -13,11 +13,12 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Paints, Rects, rects, segments
 from crosstile.drawing.scene import Scene, paragraph
 from crosstile.drawing.text import width_of
-from crosstile.drawing.theme import INK, PAPER, text_on
+from crosstile.drawing.theme import EDGE, INK, PAPER
 from crosstile.phrasing import counted
 from crosstile.plots.captions import Values, captions, value_writer
 from crosstile.plots.display import Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
+from crosstile.plots.shading import as_lines
 from crosstile.plots.tiling import Directions, Tiling, read_directions
 from crosstile.stats.cellfit import CellFit
 from crosstile.tables.table import Table
@@ -51,11 +52,17 @@ def sieve_layout(shaded: Shaded, size: Size, directions: Directions = "rows", va
     tiling = Tiling.of(shaded, shaded.expected, read_directions(directions, shaded.table.ndim), size)
     frame = tiling.frame(size)
     tiles = tiling.tiles(frame)
-    paints = shaded.shading.paints
-    inks = [Paint(stroke=text_on(paint.fill or PAPER), width=0.7, opacity=0.5) for paint in paints.palette]
-    mesh = _mesh(tiles, shaded.observed.ravel() / _cases_per_box(shaded), Paints(inks, paints.index))
+    # The mesh carries the colour: under a solid fill, an empty tile would look the densest.
+    paints = shaded.paints(frame.width * frame.height)
+    washes = Paints([Paint(paint.fill, opacity=0.22) for paint in paints.palette], paints.index)
+    edges = Paints([replace(paint, fill=None) for paint in paints.palette], paints.index)
+    inks = as_lines(shaded.shading.paints, 0.9, grey=EDGE)
+    mesh = _mesh(tiles, shaded.observed.ravel() / _cases_per_box(shaded), inks)
+    outlines = rects(tiles.x, tiles.y, tiles.width, tiles.height, edges)
     zeros = tiling.zeros(frame, tiles, shaded.observed)
-    return frame.scene([tiles, *mesh, zeros, *_plated(tiles, shaded, values)])
+    return frame.scene(
+        [replace(tiles, paint=washes), *mesh, outlines, zeros, *_plated(tiles, shaded, values)]
+    )
 
 
 def _cases_per_box(shaded: Shaded) -> float:
@@ -95,14 +102,16 @@ def _plated(tiles: Rects, shaded: Shaded, values: Values) -> list[Mark]:
     marks: list[Mark] = []
     for text in captions(plates, value_writer(shaded, values)):
         widths = np.array([width_of(line, text.size, text.bold) + 4 for line in text.texts])
-        marks += [rects(text.x - widths / 2, text.y - 7, widths, 14, Paint(PAPER)), text]
+        across, down = (14, widths) if text.upright else (widths, 14)
+        marks += [rects(text.x - across / 2, text.y - down / 2, across, down, Paint(PAPER)), text]
     return marks
 
 
 def _keys(shaded: Shaded) -> list[Scene]:
-    if len(shaded.peers) == 1 and shaded.stratum:  # Panels on free scales each have their own unit.
-        return []
-    return [paragraph(f"a box is about {counted(_cases_per_box(shaded), 'case')}", 240, INK, SMALL_TEXT)]
+    keys = ["sieve areas are expected counts"]
+    if len(shaded.peers) > 1 or not shaded.stratum:  # Panels on free scales each have their own unit.
+        keys.append(f"a box is about {counted(_cases_per_box(shaded), 'case')}")
+    return [paragraph(key, 228, INK, SMALL_TEXT) for key in keys]
 
 
-SIEVE = Display("Sieve diagram", sieve_layout, _keys)
+SIEVE = Display("Sieve diagram", sieve_layout, _keys, draws_fit=True)

@@ -14,7 +14,7 @@ from crosstile.drawing.marks import Paint, rects, segments
 from crosstile.drawing.scales import Categories, nested
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import GRID
-from crosstile.plots.captions import Values, captions, value_writer
+from crosstile.plots.captions import Values, captions, tells_of_fit, value_writer
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.stats.cellfit import CellFit
@@ -43,9 +43,8 @@ def tile(
     >>> cells.loc[cells.width.idxmax(), ["Hair", "Eye"]].tolist()
     ['Brown', 'Brown']
     """
-    return replace(TILE, layout=partial(tile_layout, rows=rows, columns=columns, values=values))(
-        table, **options
-    )
+    layout = partial(tile_layout, rows=rows, columns=columns, values=values)
+    return replace(TILE, layout=layout, draws_fit=tells_of_fit(values))(table, **options)
 
 
 def headers(table: Table, names: Sequence[str]) -> list[Categories]:
