@@ -28,3 +28,13 @@ def test_points_in_one_place_get_leader_lines_and_the_important_ones_win():
 def test_blank_labels_and_undefined_points_are_not_counted():
     placed = point_labels([10, np.nan, 80], [10, 10, 30], ["", "b", "c"], 200, 100)
     assert placed.shown.tolist() == [2] and not placed.omitted
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_leader_lines_pass_through_no_other_point(seed):
+    spots = np.random.default_rng(seed).normal([[150], [120]], 25, (2, 25))
+    leaders = point_labels(*spots, ["a label"] * 25, 300, 240).marks[0]
+    start, end = np.array([leaders.x, leaders.y]).reshape(2, -1, 2).transpose(2, 0, 1)
+    along = start[..., None] + (end - start)[..., None] * np.linspace(0.2, 1, 50)
+    assert len(leaders) > 0
+    assert np.hypot(*(along[..., None] - spots[:, None, None])).min() > 1.5

@@ -73,3 +73,9 @@ def test_scree_shows_the_shares():
 def test_bad_options(options):
     with pytest.raises(ValueError, match=r"axis|axes|Unknown variable"):
         HAIR_EYE.plot(**options)
+
+
+def test_the_map_explains_its_lines_and_its_absent_points():
+    assert "Lines join the levels of Hair and Eye in order." in words(HAIR_EYE.plot())
+    assert "Lines join" not in HAIR_EYE.plot(lines=False).to_svg()
+    assert "no cases: Crew:Male:Child" in RESULTS["one dimension"].plot().to_svg()

@@ -2,6 +2,7 @@
 
 Each label has candidate places on rings around its point. In order of importance, each takes its best free
 place, which rules out the others' candidates that it touches. A label away from its point gets a leader line.
+Each lies on a translucent plate, which fades any line that it could not avoid.
 """
 
 from collections.abc import Sequence
@@ -11,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from crosstile.arrays import Array
-from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Paths, segments, texts
+from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Paths, rects, segments, texts
 from crosstile.drawing.text import shorten, width_of
-from crosstile.drawing.theme import INK, MUTED
+from crosstile.drawing.theme import INK, MUTED, PAPER
 
 MOST_LABELS = 150
 
@@ -28,6 +29,8 @@ _WAY = np.tile(_DIRECTIONS.T, len(_RINGS))[:, None, :]
 _COST = _RING + 8 * (_RING > 0) + np.tile(np.arange(len(_DIRECTIONS)), len(_RINGS)) * 0.2
 _LINE_COST, _NEIGHBOUR_COST = 5, 30
 _ALONG = np.linspace(0.2, 1, 5)
+_APART = np.array([6, 1])  # The least room between labels, across and up.
+_PLATE = Paint(PAPER, opacity=0.75)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,11 @@ def point_labels(
     blocked = (points.within(low - radius, high + radius) > 0) | (
         (low < 0) | (high > area[:, None, None])
     ).any(axis=0)
+    # A leader line through another point would seem to lead to that one.
+    for share in np.linspace(0.1, 0.9, 9):
+        step = (tips - anchors) * share
+        past_its_own = np.abs(step).max(axis=0) > 2 * _CELL
+        blocked |= past_its_own & (points.within(anchors + step - 2, anchors + step + 2) > 0)
     # A label that touches another point might be read as that point's.
     reach = radius + _CELL + 3
     costs = _COST + _NEIGHBOUR_COST * np.minimum(points.within(low - reach, high + reach) - (_RING == 0), 3)
@@ -96,8 +104,10 @@ def point_labels(
     far = _RING[choices] > 0
     start, end = anchors[:, placed[far], 0], tips[:, placed[far], choices[far]]
     start = start + (end - start) * radius / np.hypot(*(end - start))
+    corner, extent = low[:, placed, choices], 2 * half[:, placed, 0]
     marks = [
         segments(start[0], start[1], end[0], end[1], Paint(stroke=MUTED, width=0.8)),
+        rects(corner[0], corner[1], extent[0], extent[1], _PLATE),
         texts(
             centres[0, placed, choices],
             centres[1, placed, choices],
@@ -127,7 +137,7 @@ def _choose(costs: Array, low: Array, high: Array, anchors: Array, tips: Array) 
                     continue
                 taken[:, filled : filled + len(_ALONG)] = dots + 1
                 filled += len(_ALONG)
-            taken[:2, filled], taken[2:, filled] = high[:, label, best] + (3, 0), (3, 0) - low[:, label, best]
+            taken[:2, filled], taken[2:, filled] = high[:, label, best] + _APART, _APART - low[:, label, best]
             filled += 1
             placed.append(label)
             choices.append(best)

@@ -27,6 +27,8 @@ Which = bool | Names
 
 _LONGEST_LINE = 30
 _MOST_JOINED = 60
+_ROOMY = 420
+"""Pixels across. A narrower map has smaller points and fainter lines, which leaves more to the labels."""
 _UNTELLING = {"yes", "no", "true", "false", "(missing)"}
 
 
@@ -60,7 +62,8 @@ def correspondence_map(
     size = plot_size(width, min(width * 0.75, 10_000) if height is None else height)
     shown = read_axes(axes, result.dimensions) if axes is not None else (1, 2)[: max(result.rank, 1)]
     scene = map_layout(result, size, shown, lines, rays, labels, snug=height is None)
-    return Figure(finished(scene, title), describe(result))
+    absent = [paragraph(cloud.empty_note, size.width, MUTED, SMALL_TEXT) for cloud in result.clouds]
+    return Figure(finished(stack([scene, *absent], gap=3), title), describe(result))
 
 
 def describe(result: Correspondence) -> str:
@@ -92,7 +95,8 @@ def map_layout(
     _require_drawable(total := sum(map(len, clouds)))
     places = [cloud.principal[:, dimensions] for cloud in clouds]
     axes = _axes(result, size, dimensions, np.vstack(places), snug)
-    planar, radius = len(shown) == 2, 4.5 if total <= 100 else 3.5 if total <= 1000 else 2
+    planar, roomy = len(shown) == 2, total <= 100 and axes.width >= _ROOMY
+    radius = 4.5 if roomy else 3.5 if total <= 1000 else 2
     spots = [
         (axes.x(place[:, 0]), axes.y(place[:, 1] if planar else lane + _stairs(place[:, 0])))
         for lane, place in enumerate(places)
@@ -111,10 +115,14 @@ def map_layout(
             floor = axes.y(position + 0.499)
             strokes.append(segments(0, floor, axes.width, floor, Paint(stroke=EDGE, opacity=0.4)))
         elif cloud in with_rays:
-            strokes.append(segments(left, top, x, y, Paint(stroke=colour, width=1.2, opacity=0.7)))
+            strokes.append(
+                segments(left, top, x, y, Paint(stroke=colour, width=1.2, opacity=0.8 if roomy else 0.5))
+            )
         if planar and cloud in along:
             dashed = bool(cloud.supplementary.all())
-            strokes.append(_joined(cloud, along[cloud], x, y, Paint(None, colour, 1.4, dashed, 0.5)))
+            strokes.append(
+                _joined(cloud, along[cloud], x, y, Paint(None, colour, 1.4, dashed, 0.6 if roomy else 0.35))
+            )
         paints = Paints(
             [Paint(colour, PAPER, 0.6), Paint(PAPER, colour, 1.6)], cloud.supplementary.astype(int)
         )
@@ -124,11 +132,15 @@ def map_layout(
         )
 
     notes = cautions(result)
+    if planar and along:
+        joined = dict.fromkeys(cloud.names[axis] for cloud, axis in along.items())
+        notes.insert(0, f"Lines join the levels of {phrasing.listing(joined, most=4)} in order.")
     if labels:
         x, y = np.concatenate(spots, axis=1)
         placed = point_labels(
             x, y, _labels(clouds), axes.width, axes.height,
             importance=_importance(clouds, places), radius=radius + 0.5, lines=[cross, *strokes],
+            widest=260 if total <= 12 else 160,
         )  # fmt: skip
         dots = [*placed.marks, *dots]
         notes.append(placed.note and f"{placed.note} The points that contribute most were labelled first.")
