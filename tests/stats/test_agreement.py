@@ -28,7 +28,7 @@ def test_the_figures_of_the_lesson():
     found = [result.observed, result.baseline, plain.low, plain.high, quadratic.low, quadratic.high]
     assert np.round(found, 4).tolist() == [0.4450, 0.4358, 0.1728, 0.3411, 0.4987, 0.6786]
     assert np.round([result.bangdiwala, result.bangdiwala_weighted], 4).tolist() == [0.2473, 0.7503]
-    assert "Winnipeg_Neurologist says Certain more often" in repr(result)
+    assert "Winnipeg_Neurologist says “Certain” more often" in repr(result)
 
 
 def test_tests_agree_with_statsmodels():

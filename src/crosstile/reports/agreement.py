@@ -119,7 +119,7 @@ def largest_shift(table: Table) -> str:
     if math.isclose(*totals[:, level]):
         return "Both use each level equally often."
     return (
-        f"{table.names[more]} says {table.variables[0].labels[level]} more often: "
+        f"{table.names[more]} says “{table.variables[0].labels[level]}” more often: "
         f"{phrasing.counted(totals[more, level], 'time')} against {phrasing.count(totals[1 - more, level])}."
     )
 

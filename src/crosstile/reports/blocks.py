@@ -17,6 +17,7 @@ from crosstile.stats.hypothesis import HypothesisTest
 from crosstile.tables.variable import label
 
 MOST_ROWS = 64
+_LONG_TEXT = 32
 
 
 class Block(Protocol):
@@ -33,7 +34,7 @@ class Text:
     role: str = "sentence"
 
     def html(self, markup: Markup) -> str:
-        return markup.text("div", self.role, self.words)
+        return markup.sentence(self.role, self.words)
 
     def text(self) -> str:
         return self.words if self.role == "note" else fill(self.words, 100)
@@ -89,8 +90,8 @@ class Grid:
         ]
         body = []
         for position, row in enumerate(self.rows):
-            cells = [markup.text("th", "label", text, ' scope="row"') for text in row[: self.labels]]
-            cells += [markup.text("td", "value", text) for text in row[self.labels :]]
+            cells = [markup.text("th", _role("label", t), t, ' scope="row"') for t in row[: self.labels]]
+            cells += [markup.text("td", _role("value", text), text) for text in row[self.labels :]]
             attributes = markup.lights(self.lights[position]) if self.lights else ""
             if self.action and markup.live:
                 attributes += f' tabindex="0" data-action="{self.action}" data-value="{position}"'
@@ -104,6 +105,11 @@ class Grid:
 
     def _notes(self) -> list[Text]:
         return notes(f"And {self.omitted:,} more rows; .to_frame() has them all." if self.omitted else "")
+
+
+def _role(plain: str, text: str) -> str:
+    """A long text wraps, but never to a word a line."""
+    return f"long-{plain}" if len(text) > _LONG_TEXT else plain
 
 
 def facts(figures: Mapping[str, str]) -> Grid:
@@ -124,7 +130,10 @@ def hypotheses_grid(tests: Sequence[HypothesisTest]) -> list[Block]:
         if test.defined
     ]
     reasons = notes(*(f"{test.name}: undefined, as {test.reason}." for test in tests if not test.defined))
-    return [Grid(("Test", "Statistic", "df", "p"), rows), *reasons] if rows else [*reasons]
+    header = ("Test", "Statistic", "df", "p")
+    filled = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    grid = Grid([header[i] for i in filled], [[row[i] for i in filled] for row in rows])
+    return [grid, *reasons] if rows else [*reasons]
 
 
 def estimates_grid(estimates: Sequence[Estimate], digits: int = 3) -> list[Block]:

@@ -35,7 +35,7 @@ def report_goodfit(fit: GoodFit) -> Report:
     remarks = notes(_test_note(fit), *cautions(fit), *fit.table.notes)
     blocks: list[Block] = [
         verdict(fit.test, fit.claim),
-        Beside([figures, [_bins_grid(fit)]]),
+        Beside([figures, [bins_grid(fit)]]),
         *remarks,
         Picture(fit.plot),
     ]
@@ -44,7 +44,7 @@ def report_goodfit(fit: GoodFit) -> Report:
     )
 
 
-def _bins_grid(fit: GoodFit) -> Grid:
+def bins_grid(fit: GoodFit) -> Grid:
     columns = (fit.table.variables[0].labels, fit.table.counts, fit.expected.counts, fit.residuals.values)
     rows = [
         (label, phrasing.count(observed), phrasing.number(expected), phrasing.number(residual))
@@ -84,7 +84,7 @@ def _test_note(fit: GoodFit) -> str:
     )
     if fit.recipe.test != "auto":
         return f"The first p-value comes from {source}."
-    return f"Some bins are sparse or empty, so read the first p-value, which comes from {source}."
+    return f"Some bins are sparse, so read the first test, from {source}."
 
 
 def cautions(fit: GoodFit) -> list[str]:

@@ -82,7 +82,7 @@ def largest_departure(fit: CellFit) -> str:
     if not fit.df or fit.x2 < 1e-12:
         return ""
     cell = np.unravel_index(np.nanargmax(np.abs(fit.residuals.values)), fit.table.shape)
-    levels = ", ".join(f"{v.name} {v.labels[i]}" for v, i in zip(fit.table.variables, cell, strict=True))
+    levels = ", ".join(f"{v.name} = {v.labels[i]}" for v, i in zip(fit.table.variables, cell, strict=True))
     observed, expected = phrasing.count(fit.table.counts[cell]), phrasing.count(fit.expected.counts[cell])
     return f"The largest residual is at {levels}: {observed} observed, {expected} expected."
 

@@ -56,8 +56,11 @@ def report_comparison(result: ModelComparison) -> Report:
     lead = f"Of {models}, AIC prefers {by_aic} and BIC prefers {by_bic}."
     if by_aic == by_bic:
         lead = f"Of {models}, both AIC and BIC prefer {by_aic}."
-    fits = Grid.of(result.figures, {**_FIT, "dissimilarity": ("Dissimilarity", _decimals(3))})
+    fits = Grid.of(
+        result.figures.rename_axis("Model"), {**_FIT, "dissimilarity": ("Dissimilarity", _decimals(3))}
+    )
     nested = result.figures.dropna(subset="against").set_index("against", append=True)
+    nested = nested.rename_axis(["Model", "Against"])
     changes = {"delta_g2": ("ΔG²", phrasing.number), "delta_df": _FIT["df"], "delta_pvalue": _FIT["pvalue"]}
     tests: list[Block] = (
         [Text("Tests between nested models", "heading"), Grid.of(nested, changes)] if len(nested) else []
@@ -101,7 +104,7 @@ def report_term_tests(result: TermTests) -> Report:
         _PARAMETERS * (not fit.expected.counts.all()),
         *fit.table.notes,
     )
-    grid = Grid.of(result.to_frame().astype({"df": float}), columns)
+    grid = Grid.of(result.to_frame().rename_axis("Term").astype({"df": float}), columns)
     return Report(f"Terms of {fit.model}", [Text(lead), grid, *remarks, Picture(lambda: result.plot())])
 
 
@@ -113,5 +116,5 @@ def report_stepwise(fit: StepwiseFit) -> Report:
         f"Passed over, as too large or not converging: {phrasing.listing(fit.unfitted, most=3)}."
         * bool(fit.unfitted),
     )
-    path = Grid.of(fit.steps.set_index("change").reindex(columns=list(_FIT)), _FIT)
+    path = Grid.of(fit.steps.set_index("change").rename_axis("Change").reindex(columns=list(_FIT)), _FIT)
     return model_report("Stepwise search", fit, [lead], more=[path, *remarks])

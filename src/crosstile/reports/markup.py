@@ -35,6 +35,9 @@ STYLES = {
     "head": f"{_CELL};text-align:right;font-weight:bold;vertical-align:bottom",
     "label": f"{_CELL};text-align:left;font-weight:normal",
     "value": f"{_CELL};text-align:right;white-space:nowrap",
+    "long-label": f"{_CELL};text-align:left;font-weight:normal;min-width:170px",
+    "long-value": f"{_CELL};text-align:right;white-space:normal;min-width:170px;max-width:320px",
+    "together": "display:inline-block",
     "total": f"{_CELL};text-align:right;white-space:nowrap;font-weight:bold",
     "minor": f"{_MINOR};text-align:right",
     "aside": f"{_MINOR};text-align:left;font-weight:normal",
@@ -43,6 +46,7 @@ STYLES = {
 # Browsers never break a long_name_like_this, so it would push its table off the page.
 _LONG_WORD = 32
 _BREAKS = re.compile(r"(?<=\w{12}_)(?=\w{12})")
+_CLOSING_FIGURES = re.compile(r"(\((?=[^()]*(?: = |% interval ))[^()]*\)\.)\Z")
 
 # Levels such as "$10-$20" must not be typeset as mathematics.
 NO_MATHS = "mathjax_ignore tex2jax_ignore"
@@ -66,8 +70,13 @@ class Markup:
         return f"<{name} {style}{attributes}>{content}</{name}>"
 
     def text(self, name: str, role: str, text: str, attributes: str = "") -> str:
-        html = escape(text) if len(text) < _LONG_WORD else "<wbr>".join(map(escape, _BREAKS.split(text)))
-        return self.tag(name, role, html, attributes)
+        return self.tag(name, role, _breakable(text), attributes)
+
+    def sentence(self, role: str, text: str) -> str:
+        """A paragraph whose closing figures, such as (X² = 9.1, df = 2), move to a new line whole."""
+        words, *figures = _CLOSING_FIGURES.split(text)
+        closing = self.text("span", "together", figures[0]) if figures else ""
+        return self.tag("div", role, _breakable(words) + closing)
 
     def table(self, head: Iterable[str], body: Iterable[str], attributes: str = "") -> str:
         sections = f"<thead>{''.join(head)}</thead><tbody>{''.join(body)}</tbody>"
@@ -76,6 +85,10 @@ class Markup:
     def lights(self, cells: Iterable[Mapping[str, str]]) -> str:
         """The attribute that makes hovering an element light `cells`, each given as {variable: label}."""
         return f' data-cells="{escape(dumps(list(cells)))}"' if self.live else ""
+
+
+def _breakable(text: str) -> str:
+    return escape(text) if len(text) < _LONG_WORD else "<wbr>".join(map(escape, _BREAKS.split(text)))
 
 
 def style_sheet() -> str:

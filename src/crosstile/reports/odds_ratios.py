@@ -80,7 +80,7 @@ def summary(result: OddsRatios) -> list[Block]:
 def _tests(result: OddsRatios) -> list[Block]:
     equal = [result.woolf, result.breslow_day] if result.table.ndim > 2 else []
     named = [replace(test, name=f"Equal ratios: {test.name}") for test in equal]
-    return hypotheses_grid([replace(result.test, name=f"Ratio of 1: {result.test.name}"), *named])
+    return hypotheses_grid([replace(result.test, name=f"Ratio is 1: {result.test.name}"), *named])
 
 
 def ratio_grid(result: OddsRatios, most: int = MOST_ROWS) -> Grid:
@@ -110,6 +110,9 @@ def ratio_grid(result: OddsRatios, most: int = MOST_ROWS) -> Grid:
 def remarks(result: OddsRatios) -> list[str]:
     rows, columns = result.table.variables[:2]
     telling, said = result.informative.values, []
+    if not result.variables and telling.all():
+        log, se = (phrasing.number(part.values.item(), 3) for part in (result.log, result.se))
+        said.append(f"The log odds ratio is {log}, with standard error {se}.")
     if not result.local:
         said.append(
             f"Risks are of {columns.name} = {columns.labels[0]}, for {rows.name} = {rows.labels[0]} against "

@@ -1,8 +1,11 @@
 """Reports of the tests of symmetry and of marginal homogeneity."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from crosstile import phrasing
+from crosstile.drawing.figure import Figure
 from crosstile.reports.agreement import largest_shift, raters, strata_grid
 from crosstile.reports.blocks import (
     MOST_ROWS,
@@ -26,8 +29,8 @@ def report_symmetry(result: SymmetryResult) -> Report:
     counts, (first, second) = pooled(result.table).counts, result.table.variables[:2]
     row, column = np.unravel_index(np.argmax(counts - counts.T), counts.shape)
     pair = (
-        f"The most lopsided pair: {first.name} says {first.labels[row]} and {second.name} says "
-        f"{first.labels[column]} in {phrasing.counted(counts[row, column], 'case')}, and the reverse in "
+        f"The most lopsided pair: {first.name} says “{first.labels[row]}” and {second.name} says "
+        f"“{first.labels[column]}” in {phrasing.counted(counts[row, column], 'case')}, and the reverse in "
         f"{phrasing.count(counts[column, row])}."
     )
     pairs = (counts + counts.T)[np.triu_indices(len(counts), 1)]
@@ -45,7 +48,7 @@ def report_symmetry(result: SymmetryResult) -> Report:
         "Cases below it": phrasing.count(np.tril(counts, -1).sum()),
     }
     claim = f"{raters(result.table)} disagree as often one way as the other"
-    return _report("Symmetry", result, claim, facts(sides), remarks)
+    return _report("Symmetry", result, claim, facts(sides), remarks, lambda: result.plot("tile"))
 
 
 def report_homogeneity(result: HomogeneityResult) -> Report:
@@ -64,11 +67,16 @@ def report_homogeneity(result: HomogeneityResult) -> Report:
         "There are few disagreements, so the chi-square p-value is approximate." * bool(sparse),
     ]
     claim = f"{raters(result.table)} use each level equally often"
-    return _report("Marginal homogeneity", result, claim, shares, remarks)
+    return _report("Marginal homogeneity", result, claim, shares, remarks, result.plot)
 
 
 def _report(
-    title: str, result: SymmetryResult | HomogeneityResult, claim: str, effect: Block, remarks: list[str]
+    title: str,
+    result: SymmetryResult | HomogeneityResult,
+    claim: str,
+    effect: Block,
+    remarks: list[str],
+    draw: Callable[[], Figure],
 ) -> Report:
     columns = {
         "statistic": ("X²", phrasing.number),
@@ -80,6 +88,6 @@ def _report(
         Beside([hypotheses_grid([result.test]), [effect]]),
         *strata_grid(result.table, lambda: result.by_stratum, columns),
         *notes(*remarks, *result.table.notes),
-        Picture(result.plot),
+        Picture(draw),
     ]
     return Report(title, blocks)
