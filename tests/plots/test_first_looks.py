@@ -3,7 +3,7 @@ import pytest
 
 import crosstile as ct
 from crosstile.drawing.marks import ROWS
-from crosstile.plots.cases import thinned
+from crosstile.plots.cases import case_points, thinned
 from crosstile.stats.measurements import Measurements
 from tests.measured import clouds, iris
 from tests.support import HOSTILE, LONG, assert_readable, words
@@ -54,3 +54,20 @@ def test_the_correlation_map():
     text = words(ct.correlations(awkward()).plot())
     assert HOSTILE in text and "R² on the rest" in text and "undefined" in text
     assert "40 of 45 columns" in words(ct.correlations(clouds(90, 45, 2)).plot())
+
+
+def test_a_case_does_not_hide_one_of_another_class():
+    x, codes = np.array([1.0, 2, 1, 3]), np.array([0, 0, 1, 1])
+    under, *others = case_points(x, x, codes)
+    radii = {float(mark.x[0]): mark.radius for mark in others}
+    assert radii[1] < under.radius == radii[3]
+
+
+def test_the_row_titles_of_a_pairs_plot_are_in_line():
+    data = clouds(60, 3, 2).assign(x1=lambda frame: 1000 * frame["x1"])
+    titles = [mark for mark in ct.pairs_plot(data).picture.marks if getattr(mark, "upright", False)]
+    assert len(titles) == 3 and np.ptp([mark.x[0] for mark in titles]) < 0.01
+
+
+def test_a_long_group_name_keeps_its_count():
+    assert words(ct.box_plot(awkward(), ["x3", "flat"], by="group")).count("(n\u00a0=") == 6

@@ -12,7 +12,7 @@ from crosstile.drawing.legend import swatch, swatches
 from crosstile.drawing.marks import ROWS, Mark, Paint, paths, points, rects, segments
 from crosstile.drawing.scales import Categories, Linear
 from crosstile.drawing.scene import Scene, grid
-from crosstile.drawing.theme import BLUE, LIGHT_BLUE, MUTED, POSITIVE
+from crosstile.drawing.theme import BLUE, LIGHT_BLUE, MUTED
 from crosstile.models.curves import Curve, additive_columns, term_curve
 from crosstile.models.linear_fit import LinearFit
 from crosstile.models.regression import Regression
@@ -22,9 +22,9 @@ from crosstile.plots.display import finished
 
 _MOST_TERMS = 12
 _LINE, _INNER, _OUTER = (
-    Paint(stroke=BLUE, width=2),
-    Paint(LIGHT_BLUE, opacity=0.8),
-    Paint(POSITIVE[2], opacity=0.45),
+    Paint(stroke=BLUE, width=2.4),
+    Paint(LIGHT_BLUE, opacity=0.9),
+    Paint(LIGHT_BLUE, opacity=0.35),
 )
 
 Band = tuple[Array, Array, Paint]
@@ -58,8 +58,8 @@ def _panel(
     if curve.labels:
         at = at + np.random.default_rng(0).uniform(-0.25, 0.25, len(at))
     many = len(at) > 150
-    dots = Paint(MUTED, opacity=0.4 if many else 0.65)
-    marks.append(points(axes.x(at[known]), axes.y(heights[known]), dots, 1.7 if many else 2.4, name=ROWS))
+    dots = Paint(MUTED, opacity=0.5 if many else 0.8)
+    marks.append(points(axes.x(at[known]), axes.y(heights[known]), dots, 2 if many else 3, name=ROWS))
     if curve.labels:
         marks.append(segments(axes.x(steps - 0.3), axes.y(line), axes.x(steps + 0.3), axes.y(line), _LINE))
     else:
@@ -71,7 +71,7 @@ def _partial(fit: LinearFit, curve: Curve, rows: Array) -> Array:
     return np.asarray(np.interp(curve.positions[rows], curve.steps, curve.linear) + fit.residuals[rows])
 
 
-def bands_figure(result: Regression, curve: Curve, size: Size, title: str = "") -> Figure:
+def bands_figure(result: Regression, curve: Curve, size: Size, title: str | None = None) -> Figure:
     fit, ends, share = result.fit, result.intervals(curve.linear, curve.se), f"{100 * result.confidence:g}%"
     bands, keys = (
         [(ends["low"], ends["high"], _INNER)],
@@ -79,19 +79,22 @@ def bands_figure(result: Regression, curve: Curve, size: Size, title: str = "") 
     )
     rows = _drawn(fit, curve.positions)
     if fit.logistic:
-        heights, y = fit.actual[rows], Linear(quantity(fit, "Probability"), -0.04, 1.04)
+        # Outcomes are spread outwards from 0 and 1, where they hide neither each other nor the curve.
+        spread = np.random.default_rng(1).uniform(0.01, 0.07, len(rows))
+        heights = fit.actual[rows] + np.where(fit.actual[rows] < 0.5, -spread, spread)
+        y = Linear(quantity(fit, "Probability"), -0.09, 1.09)
         about = "Points are the outcomes, whatever their other columns."
     else:
         bands.insert(0, (ends["prediction_low"], ends["prediction_high"], _OUTER))
         keys.append(swatch(f"{share} prediction band: a new case", _OUTER))
-        heights, about = _partial(fit, curve, rows), "Points are the cases, moved to those values."
+        heights, about = _partial(fit, curve, rows), "Points are the cases, adjusted to those values."
         # Fixed at the widest band that the slider gives, so that the axis stands still.
         widest = result.uncertainty.reach(max(result.confidence, 0.99)) * np.hypot(curve.se, result.sigma)
         y = Linear.around(
             fit.target, heights, curve.linear, curve.linear - widest, curve.linear + widest, pad=0.02
         )
     remarks = [
-        f"With {curve.held}. {about}" * bool(curve.held),
+        f"Held at {curve.held}. {about}" * bool(curve.held),
         "The offset is held at its mean." * bool(fit.offset.any()),
         "The prediction band is for a case of weight 1."
         * bool(not fit.logistic and (fit.precisions != 1).any()),
@@ -110,7 +113,9 @@ def _no_band(result: Regression, curves: Sequence[Curve]) -> str:
     return "Where there is no band, the data do not fix the fit." * gaps
 
 
-def terms_figure(result: Regression, chosen: Sequence[str] | None, size: Size, title: str = "") -> Figure:
+def terms_figure(
+    result: Regression, chosen: Sequence[str] | None, size: Size, title: str | None = None
+) -> Figure:
     fit, additive = result.fit, additive_columns(result.fit)
     smooth_first = sorted(additive, key=lambda name: not (fit.smooths and name in fit.smooths.edf))
     names = smooth_first[:_MOST_TERMS] if chosen is None else chosen
@@ -133,7 +138,7 @@ def terms_figure(result: Regression, chosen: Sequence[str] | None, size: Size, t
     remarks = [
         f"What each column adds to {quantity(fit, 'the log odds')}, from its average"
         + f", with {100 * result.confidence:g}% bands" * (not result.uncertainty.reason)
-        + (". Points add the residuals." if len(rows) else "."),
+        + (". Points are that plus each residual." if len(rows) else "."),
         f"In interactions or past the first {_MOST_TERMS}, so not shown: "
         f"{phrasing.listing(others, most=8)}." * bool(others),
         _no_band(result, curves),

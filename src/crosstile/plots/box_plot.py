@@ -25,7 +25,7 @@ def box_plot(
     by: str | None = None,
     *,
     weights: Any = None,
-    title: str = "",
+    title: str | None = None,
     width: float = 720,
     height: float | None = None,
 ) -> Figure:
@@ -52,7 +52,9 @@ def box_plot(
         )
     panels = feature_panels(cases, read_weights(Frame(data), weights))
     several = len(panels) > 1
-    size = plot_size(width, boxes_height(panels[0]) * (0.7 if several else 1) if height is None else height)
+    size = plot_size(
+        width, boxes_height(panels[0]) * (0.7 if len(panels) > 3 else 1) if height is None else height
+    )
     most = MOST_POINTS // min(len(panels), 3)
 
     def draw(position: int, area: Size) -> Scene:

@@ -60,15 +60,29 @@ def case_points(
     link: Link | None = None,
     keys: Array | None = None,
 ) -> list[Mark]:
-    """A mark per class, the largest class first so that it hides no other."""
+    """The largest class first, so that it hides no other. A case on top of another class's is smaller."""
     many = len(codes) > CROWDED
-    radius, opacity = radius or (2.3 if many else 3), 0.55 if many else 1
+    radius, opacity = radius or (2.7 if many else 3.8), 0.75 if many else 1
+    places, drawn = x + 1j * y, np.zeros(len(codes), bool)
     marks: list[Mark] = []
     for k in np.argsort(-np.bincount(codes), kind="stable").tolist():
         own, paint = codes == k, Paint(category(k), opacity=opacity)
-        marks.append(
-            points(x[own], y[own], paint, radius, shape(k), link, None if keys is None else keys[own], ROWS)
-        )
+        on_top = own & (False if many else np.isin(places, places[drawn]))
+        for rows, size in ((own & ~on_top, radius), (on_top, 0.55 * radius)):
+            if rows.any():
+                marks.append(
+                    points(
+                        x[rows],
+                        y[rows],
+                        paint,
+                        size,
+                        shape(k),
+                        link,
+                        None if keys is None else keys[rows],
+                        ROWS,
+                    )
+                )
+        drawn |= own
     return marks
 
 

@@ -15,19 +15,23 @@ from crosstile.arrays import Array, ratio
 from crosstile.drawing import theme
 from crosstile.drawing.figure import MARGIN, Figure
 from crosstile.drawing.legend import swatches
-from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE
+from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE, Paint
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.svg import printable
 from crosstile.drawing.text import width_of, wrap
 from crosstile.drawing.vega import records, to_chart
+from crosstile.plots.display import plot_size
 
 WIDTH = 620
-ROW = 28
+ROW = 32
 """The height of a row whose label may take two lines."""
 
+INTERVAL = Paint(stroke=theme.INK, width=1.5)
+
 _LABEL_WIDTH = 190
-_TITLE_SIZE = 15
+_TITLE_SIZE = 16
 _LEGEND_WIDTH = 70
+_BAR_LENGTH = 170
 _AXIS_WIDTH = 70
 _MOST_SHADES = 12
 
@@ -47,6 +51,11 @@ def label_room(names: Sequence[str]) -> float:
     return min(max((width_of(name, SMALL_TEXT) for name in names), default=0), _LABEL_WIDTH) + 8
 
 
+def area_height(width: float, height: float | None, usual: float) -> float:
+    """The plotting area's height, once the size that a user asked for is checked."""
+    return plot_size(width, max(usual, 60) if height is None else height).height
+
+
 def named_axis(names: Sequence[str], title: str = "", *, labels: bool = True) -> alt.Y:
     """Rows from top to bottom, for a field `row` of positions in `names`."""
     lookup = label_lookup(names)
@@ -57,6 +66,7 @@ def named_axis(names: Sequence[str], title: str = "", *, labels: bool = True) ->
         labelOffset=alt.ExprRef(f"-6 * (length({lookup}) - 1)"),
         labelPadding=6,
         labels=labels,
+        titlePadding=8,
         ticks=False,
         domain=False,
     )
@@ -80,7 +90,14 @@ def column_axis(names: Sequence[str], title: str, width: float) -> alt.X:
 
 
 def number_axis(title: str, length: float) -> alt.Axis:
-    return alt.Axis(title=lines(title, length) if title else None, tickCount=max(int(length // 70), 3))
+    return alt.Axis(
+        title=lines(title, length) if title else None,
+        titlePadding=7,
+        tickCount=min(max(int(length // 50), 3), 8),
+        labelColor=theme.MUTED,
+        labelFlush=False,
+        labelSeparation=6,
+    )
 
 
 def named_colours(
@@ -111,24 +128,39 @@ def panel(layers: Sequence[Any], width: float, height: float, title: str = "") -
 
 def headed(chart: Any, title: str, width: float) -> Any:
     """One of several panels, under its own `title` if there is one."""
-    heading = alt.Title(lines(title, max(width, 60), most=3), fontSize=TEXT_SIZE, frame="group")
+    heading = alt.Title(
+        lines(title, max(width, 60), most=3), fontSize=TEXT_SIZE, anchor="start", frame="group"
+    )
     return chart.properties(title=heading) if title else chart
 
 
 def finished(
-    chart: Any, title: str, remarks: Sequence[str] = (), width: float = WIDTH, keys: Sequence[Scene] = ()
+    chart: Any,
+    description: str,
+    remarks: Sequence[str] = (),
+    width: float = WIDTH,
+    keys: Sequence[Scene] = (),
+    title: str | None = None,
 ) -> Figure:
-    """A chart as a Figure, under its title and `remarks`, and over a legend of the swatches `keys`."""
+    """A chart as a Figure, under a title and `remarks`, and over a legend of the swatches `keys`.
+
+    The title is `description` by default, and "" gives none.
+    """
     room = width - 2 * MARGIN
     if keys:
         legend = swatches("", keys, room - _AXIS_WIDTH)  # It starts where the plotting area does.
         chart = alt.vconcat(chart, to_chart(legend), spacing=10)
         chart = chart.resolve_scale(color="independent", fill="independent")
     subtitle = [line for remark in remarks if remark for line in lines(remark, room, SMALL_TEXT, 4, False)]
-    heading = alt.Title(
-        lines(title, room, _TITLE_SIZE), subtitle=subtitle, subtitleFontSize=SMALL_TEXT, offset=10
-    )
-    return Figure(chart.properties(title=heading), title)
+    style: dict[str, Any] = {"anchor": "start", "offset": 10, "subtitleColor": theme.MUTED}
+    if title != "":
+        words = lines(title or description, room, _TITLE_SIZE)
+        below: dict[str, Any] = {"subtitle": subtitle, "subtitleFontSize": SMALL_TEXT} if subtitle else {}
+        chart = chart.properties(title=alt.Title(words, fontSize=_TITLE_SIZE, **style, **below))
+    elif subtitle:
+        small = alt.Title(subtitle, fontSize=SMALL_TEXT, fontWeight="normal", color=theme.MUTED, **style)
+        chart = chart.properties(title=small)
+    return Figure(chart, title or description)
 
 
 def ranked_bars(
@@ -146,13 +178,13 @@ def ranked_bars(
     """A bar per name in the order given, blue above zero and orange below, with any intervals."""
     frame = pd.DataFrame({"row": range(len(names)), "name": names, "value": values, "low": low, "high": high})
     frame["fill"] = np.where(frame["value"] < 0, theme.NEGATIVE[7], theme.POSITIVE[7])
-    area, height = width - label_room(names) - 2 * MARGIN, height or ROW * len(names)
+    area, height = width - label_room(names) - 24, area_height(width, height, ROW * len(names))
     scale = alt.Scale(domain=list(domain), nice=True) if domain else alt.Scale()
     rows = alt.Chart(records(frame)).encode(y=named_axis(names))
-    bars = rows.mark_bar(height=0.66 * height / len(names)).encode(
+    bars = rows.mark_bar(height=min(0.66 * height / len(names), 40)).encode(
         x=alt.X("value:Q", axis=number_axis(axis, area), scale=scale), fill=alt.Fill("fill:N", scale=None)
     )
-    intervals = rows.mark_rule(color=theme.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+    intervals = rows.mark_rule(color=theme.INK, strokeWidth=INTERVAL.width).encode(x="low:Q", x2="high:Q")
     zero = alt.Chart(records(pd.DataFrame({"value": [0]}))).mark_rule().encode(x="value:Q")
     return panel([bars, zero, intervals], area, height, title)
 
@@ -193,8 +225,9 @@ class Shades:
             title=lines(title, _LEGEND_WIDTH + 10, SMALL_TEXT, 4),
             titleFontSize=SMALL_TEXT,
             format=f",.{digits}f",
-            gradientLength=170,
+            gradientLength=_BAR_LENGTH,
             gradientThickness=12,
+            labelOffset=5,
         )
         scale = alt.Scale(type="quantize", domain=[self.low, self.high], range=self.colours, zero=False)
         return alt.Fill(f"{field}:Q", scale=scale, legend=legend)
@@ -221,7 +254,10 @@ def heat_map(
     cells = pd.DataFrame({"row": row, "column": column, "value": shown, "text": list(map(write, shown))})
     cells["ink"] = [theme.text_on(fill) for fill in shades.of(shown)]
     room = width - label_room(rows) - _LEGEND_WIDTH - 30 - (24 if row_title else 0)
-    area, height = max(min(room, 90 * len(columns)), 60), height or ROW * len(rows)
+    area, height = (
+        max(min(room, 160 * len(columns)), 60),
+        area_height(width, height, max(ROW, min(_BAR_LENGTH / len(rows), 56)) * len(rows)),
+    )
     base = alt.Chart(records(cells)).encode(
         x=column_axis(columns, column_title, area), y=named_axis(rows, row_title)
     )

@@ -16,7 +16,7 @@ from crosstile.stats.measurements import Measurements
 from crosstile.tables.variable import Variable
 
 BOUNDARY = Paint(stroke=INK, width=1.6)
-_RING = Paint(stroke=INK, width=0.9)
+_RING = Paint(stroke=INK, width=1.1)
 WRONG_KEY = swatch("predicted wrongly", _RING, "circle")
 
 _MOST_CLASSES = 18
@@ -33,7 +33,7 @@ def require_tellable(classes: Variable) -> None:
 
 def wash(position: int) -> Paint:
     """The paint of the region in which a class is predicted."""
-    return Paint(category(position), opacity=0.17)
+    return Paint(category(position), opacity=0.14)
 
 
 def plane(cases: Measurements, size: Size, equal: bool = False) -> Axes:
@@ -58,4 +58,4 @@ def class_regions(
 def rings(x: Array, y: Array, wrong: Array) -> list[Mark]:
     """A ring round each case that is predicted wrongly, unless the cases are too crowded for that."""
     shown = wrong.any() and len(wrong) <= CROWDED
-    return [points(x[wrong], y[wrong], _RING, 5.5, name=ROWS)] if shown else []
+    return [points(x[wrong], y[wrong], _RING, 7, name=ROWS)] if shown else []

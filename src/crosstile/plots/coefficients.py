@@ -6,16 +6,15 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatches
 from crosstile.drawing.marks import Link
 from crosstile.drawing.scales import Categories
-from crosstile.drawing.theme import BLUE, ORANGE
+from crosstile.drawing.theme import BLUE, EDGE, ORANGE
 from crosstile.models.linear_fit import INTERCEPT, LinearFit
 from crosstile.models.regression import Regression
 from crosstile.models.runaway import Ridge
-from crosstile.plots.cases import small_print
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.interval_rows import Series, interval_rows
+from crosstile.plots.panelled import key_and_notes
 
 _MOST_ROWS = 40
 
@@ -35,12 +34,17 @@ def _rows(fit: LinearFit, sizes: Array, intercept: bool) -> tuple[list[int], str
     return shown, f"The {_MOST_ROWS} strongest of {len(every):,} terms." * (len(every) > _MOST_ROWS)
 
 
+def rows_size(width: float, height: float | None) -> Size:
+    """The size that a user asked for. Without a height it is zero, which leaves that to the rows."""
+    return Size(plot_size(width, 60).width, 0) if height is None else plot_size(width, height)
+
+
 def _size(size: Size, names: list[str]) -> Size:
-    row = 32 if max(map(len, names)) > 24 else 22
+    row = 32 if max(map(len, names)) > 24 or len(names) <= 10 else 24
     return Size(size.width, size.height or max(row * len(names), 60))
 
 
-def coefficients_figure(result: Regression, size: Size, title: str = "") -> Figure:
+def coefficients_figure(result: Regression, size: Size, title: str | None = None) -> Figure:
     """A height of zero gives each row the room it needs."""
     frame = result.to_frame()
     strength = frame["estimate"] if frame["se"].isna().all() else frame["statistic"].fillna(np.inf)
@@ -48,41 +52,59 @@ def coefficients_figure(result: Regression, size: Size, title: str = "") -> Figu
     frame = frame.iloc[rows]
     names, loose = list(frame.index), ~frame["reason"].isin(["", result.uncertainty.reason]).to_numpy()
     estimate, low, high = (frame[name].to_numpy() for name in ("estimate", "low", "high"))
-    series = [Series("", np.where(loose, np.nan, estimate), low, high, BLUE, overall=0)]
-    series += [Series("", np.where(loose, estimate, np.nan), low * np.nan, high, ORANGE, "diamond")]
+    share, bounded, unsure = f"{100 * result.confidence:g}%", np.isfinite(low), (low <= 0) & (high >= 0)
+    kinds = [
+        (f"{share} interval leaves out 0", ~loose & bounded & ~unsure, BLUE, "circle"),
+        (f"{share} interval includes 0", ~loose & unsure, EDGE, "circle"),
+        ("estimate, without an interval", ~loose & ~bounded, BLUE, "circle"),
+        ("not fixed by the data, so no interval", loose, ORANGE, "diamond"),
+    ]
+    series, figures = [], np.array([estimate, *np.where(loose, np.nan, [low, high])])
+    for name, which, colour, shape in kinds:
+        if which.any():
+            middle, start, end = np.where(which, figures, np.nan)
+            series.append(Series(name, middle, start, end, colour, shape))
+    # Fixed at the widest intervals that the slider gives, so that the axis stands still.
+    reach = result.uncertainty.reach(max(result.confidence, 0.99)) * frame["se"].to_numpy()
     link = Link({"Term": names}, {"estimate": estimate, "low": low, "high": high})
     axis = f"Change in {quantity(result.fit, 'log odds')}"
-    plot = interval_rows(Categories.even("", names), series, axis, _size(size, names), lanes=False, link=link)
-    remarks = [
-        f"Lines are {100 * result.confidence:g}% intervals." * bool(np.isfinite(low).any()),
-        "Each is per unit of its term, so lengths do not rank importance.",
-        "Orange diamonds have no interval: the data do not fix their value." * bool(loose.any()),
-        remark,
-    ]
-    scene = finished(plot, title, small_print([" ".join(filter(None, remarks)), *result.notes], size.width))
+    plot = interval_rows(
+        Categories.even("", names),
+        series,
+        axis,
+        _size(size, names),
+        lanes=False,
+        link=link,
+        zero=True,
+        covering=[estimate - reach, estimate + reach],
+    )
+    remarks = ["Each change is per unit of its term, so sizes do not rank importance.", remark, *result.notes]
+    scene = finished(plot, title, key_and_notes([s.key for s in series], remarks, size.width))
     return Figure(scene, f"Coefficients for {result.fit.target}")
 
 
-def ridge_figure(ridge: Ridge, size: Size, title: str = "") -> Figure:
+def ridge_figure(ridge: Ridge, size: Size, title: str | None = None) -> Figure:
     fit = ridge.fit
     rows, remark = _rows(fit, fit.coefficients, intercept=True)
     names, none = [fit.names[i] for i in rows], np.full(len(rows), np.nan)
     penalised = f"Ridge, penalty {phrasing.significant(ridge.penalty)}"
     series = [
         Series("As fitted", fit.coefficients[rows], none, none, ORANGE, "diamond"),
-        Series(penalised, ridge.contrasts[rows], none, none, BLUE, overall=0),
+        Series(penalised, ridge.contrasts[rows], none, none, BLUE),
     ]
     link = Link({"Term": names}, {"as fitted": fit.coefficients[rows], "ridge": ridge.contrasts[rows]})
     axis = f"Change in {quantity(fit, 'log odds')}"
-    plot = interval_rows(Categories.even("", names), series, axis, _size(size, names), lanes=True, link=link)
+    plot = interval_rows(
+        Categories.even("", names), series, axis, _size(size, names), lanes=True, link=link, zero=True
+    )
     missing = f"Left out for missing values: {phrasing.counted(fit.missing, 'row')}." * bool(fit.missing)
-    below = [
-        swatches("", [s.key for s in series], size.width),
-        small_print(["Both are in the model's own coding.", remark, missing], size.width),
-    ]
-    return Figure(finished(plot, title, *below), f"Coefficients for {fit.target}, with and without a ridge")
+    remarks = ["Both are in the model's own coding.", remark, missing]
+    key = key_and_notes([s.key for s in series], remarks, size.width)
+    return Figure(finished(plot, title, key), f"Coefficients for {fit.target}, with and without a ridge")
 
 
-def plot_ridge(ridge: Ridge, *, title: str = "", width: float = 620, height: float | None = None) -> Figure:
+def plot_ridge(
+    ridge: Ridge, *, title: str | None = None, width: float = 620, height: float | None = None
+) -> Figure:
     """The model's coefficients beside those of the ridge fit."""
-    return ridge_figure(ridge, Size(plot_size(width, height or 60).width, height or 0), title)
+    return ridge_figure(ridge, rows_size(width, height), title)

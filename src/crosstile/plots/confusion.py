@@ -9,12 +9,13 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
 from crosstile.drawing.marks import SHAPES
 from crosstile.drawing.scales import Categories
-from crosstile.drawing.theme import category
+from crosstile.drawing.theme import MUTED, category
 from crosstile.plots.display import finished, plot_size
 from crosstile.plots.fourfold import fourfold, rose
-from crosstile.plots.interval_rows import Series, interval_rows, row_name
+from crosstile.plots.interval_rows import Series, interval_rows, overall_line, row_name
 from crosstile.plots.mosaic import mosaic
 from crosstile.plots.panelled import key_and_notes
 from crosstile.plots.sieve import sieve
@@ -22,7 +23,7 @@ from crosstile.plots.tile import tile
 from crosstile.stats.agreement import agreement
 from crosstile.stats.classifier_figures import has_interval
 from crosstile.stats.confusion import Confusion
-from crosstile.stats.rates import OF_A_CLASS, TITLES, standard_name
+from crosstile.stats.rates import OF_A_CLASS, RATES, TITLES, standard_name
 from crosstile.stats.square import missing_order
 from crosstile.tables.table import Table
 from crosstile.tables.variable import unused_name
@@ -80,7 +81,8 @@ def plot_confusion(
             "Weighted kappa" if result.ordinal else "Kappa",
             phrasing.interval(kappa.low, kappa.high),
         )
-        options.setdefault("title", f"{name} {phrasing.number(kappa.estimate)} ({bounds})")
+        if options.get("title") is None:
+            options["title"] = f"{name} {phrasing.number(kappa.estimate)} ({bounds})"
         figure: Figure = agreed.plot(**options)
     elif kind == "odds_ratios":
         figure = result.odds_ratios.plot(**options)
@@ -93,7 +95,7 @@ def plot_rates(
     result: Confusion,
     rate: str | Sequence[str] | None = None,
     *,
-    title: str = "",
+    title: str | None = None,
     width: float = 640,
     height: float | None = None,
 ) -> Figure:
@@ -117,11 +119,17 @@ def plot_rates(
         value, low, high = (np.ravel(part)[filled] for part in (figures.value(name), *figures.bounds(name)))
         overall = float(result.figures.value(name)) if features else np.nan
         series.append(Series(TITLES[name], value, low, high, category(i), shape, overall))
-    row = max(16 * len(names), 32 if max(map(len, labels)) > 26 or len(labels) <= 12 else 18)
+    row = max(
+        (22 if len(labels) <= 12 else 16) * len(names),
+        32 if max(map(len, labels)) > 26 or len(labels) <= 12 else 18,
+    )
     size = plot_size(width, max(row * len(labels), 60) if height is None else height)
-    axis = phrasing.listing(TITLES[name] for name in names) if len(names) == 1 else "Estimate"
+    axis = TITLES[names[0]] if len(names) == 1 else "Rate" if set(names) <= set(RATES) else "Estimate"
     plot = interval_rows(Categories.even(", ".join(result.by), labels), series, axis, size, lanes=True)
-    key = key_and_notes([s.key for s in series if len(names) > 1], _remarks(result, names), size.width)
+    keys = [s.key for s in series if len(names) > 1]
+    if features:
+        keys.append(swatch("all strata together", overall_line(MUTED if keys else series[0].colour), "line"))
+    key = key_and_notes(keys, _remarks(result, names), size.width)
     described = f"{phrasing.listing(s.name for s in series)} by {phrasing.listing(result.by) or 'all cases'}"
     return Figure(finished(plot, title, key), described)
 
@@ -129,10 +137,9 @@ def plot_rates(
 def _remarks(result: Confusion, names: Sequence[str]) -> list[str]:
     empty = int(np.count_nonzero(result.stratum_figures.n == 0))
     sentences = [
-        f"Bars are {100 * result.confidence:g}% intervals." * any(map(has_interval, names)),
-        "Dashed lines are for all strata together." * bool(result.by),
+        f"Lines are {100 * result.confidence:g}% intervals." * any(map(has_interval, names)),
         f"Left out: {phrasing.counted(empty, 'stratum', 'strata')} without cases." * bool(empty),
     ]
     if result.positive_at is not None and any(name in OF_A_CLASS for name in names):
-        sentences.insert(0, f"The positive class is {result.classes.labels[result.positive_at]}.")
+        sentences.insert(0, f"Positive class: {result.classes.labels[result.positive_at]}.")
     return [" ".join(filter(None, sentences)), result.table.missing_note]

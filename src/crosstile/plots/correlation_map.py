@@ -17,14 +17,14 @@ _BARS = 110
 
 
 def correlation_map(
-    result: Correlations, *, title: str = "", width: float = 820, height: float | None = None
+    result: Correlations, *, title: str | None = None, width: float = 820, height: float | None = None
 ) -> Figure:
     """The correlations as a map, and R² as bars. Of more than 40 columns, those with the highest R²."""
     figures = result.to_frame().assign(strength=lambda frame: frame["r"].abs()).reset_index(drop=True)
     shown = np.sort(figures.sort_values(["r2", "strength"], ascending=False).index[:_MOST_COLUMNS])
     names, r2 = list(result.r2.index[shown]), result.r2.to_numpy()[shown]
     size = plot_size(
-        width, max(len(names) * (30 if len(names) <= 20 else 18), 90) if height is None else height
+        width, max(len(names) * (32 if len(names) <= 20 else 18), 170) if height is None else height
     )
     matrix = result.matrix.to_numpy()[np.ix_(shown, shown)]
     np.fill_diagonal(matrix, np.nan)
@@ -47,4 +47,4 @@ def correlation_map(
     chart = alt.hconcat(cells, charts.panel([bars, labels], _BARS, size.height), spacing=12)
     cut = f"Showing the {len(names)} of {len(figures):,} columns with the highest R²."
     remarks = [cut * (len(names) < len(figures)), *result.notes]
-    return charts.finished(chart, title or f"{result.method.capitalize()} correlations", remarks, width)
+    return charts.finished(chart, f"{result.method.capitalize()} correlations", remarks, width, title=title)

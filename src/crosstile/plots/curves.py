@@ -9,16 +9,17 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.marks import Mark, Paint, paths, points, segments
-from crosstile.drawing.scales import Linear
+from crosstile.drawing.scales import Linear, round_ticks
 from crosstile.drawing.theme import CATEGORIES, EDGE, INK, PAPER, category
 from crosstile.plots.distributions import Layers
 from crosstile.stats.roc_arithmetic import SortedScores
 from crosstile.stats.score_tables import brier_score, calibration_frame, curve_columns
 from crosstile.tables.binning import Bins
 
-CHANCE = Paint(stroke=EDGE, dashed=True)
+CHANCE = Paint(stroke=EDGE, width=1.4, dashed=True)
 CUT_POINT = Paint(INK, PAPER, 1.5)
 MOST_CURVES = 2 * len(CATEGORIES)
+MOST_WITH_INTERVALS = 3
 
 _CUTS = 400
 _SPARE = 0.015
@@ -31,7 +32,8 @@ def curve_paint(position: int) -> Paint:
 
 
 def unit_scale(title: str) -> Linear:
-    return Linear(title, -_SPARE, 1 + _SPARE)
+    """With the same ticks across and up, so that a square plot has a square grid."""
+    return Linear(title, -_SPARE, 1 + _SPARE, round_ticks(0, 1, 5))
 
 
 def drawn_line(axes: Axes, line: Line, paint: Paint) -> Mark:
@@ -93,6 +95,11 @@ def _auc(sorted_scores: SortedScores) -> str:
     return f"AUC {phrasing.number(sorted_scores.area[0], 3)}"
 
 
+def _roc_auc(sorted_scores: SortedScores) -> str:
+    """On another curve, a bare "AUC" would be read as the area under that one."""
+    return f"ROC {_auc(sorted_scores)}"
+
+
 def _average_precision(sorted_scores: SortedScores) -> str:
     return f"average precision {phrasing.number(sorted_scores.average_precision, 3)}"
 
@@ -109,8 +116,8 @@ CURVES = {
         lambda p: (p, p),
         _average_precision,
     ),
-    "gain": Curve("Gain curve", _SHARE, ("tpr", "Share of positives found"), lambda _: (0, 1), _auc),
-    "lift": Curve("Lift curve", _SHARE, ("lift", "Lift"), lambda _: (1, 1), _auc),
+    "gain": Curve("Gain curve", _SHARE, ("tpr", "Share of positives found"), lambda _: (0, 1), _roc_auc),
+    "lift": Curve("Lift curve", _SHARE, ("lift", "Lift"), lambda _: (1, 1), _roc_auc),
 }
 
 
@@ -127,8 +134,8 @@ def calibration_layers(parts: Sequence[SortedScores], size: Size, bins: Bins, co
             continue
         frame, colour = calibration_frame(sorted_scores, bins, confidence), category(position)
         x, y = axes.x(frame["predicted"].to_numpy()), axes.y(frame["observed"].to_numpy())
-        if len(parts) <= 3:
+        if len(parts) <= MOST_WITH_INTERVALS:
             low, high = axes.y(frame[["low", "high"]].to_numpy().T)
-            marks.append(segments(x, low, x, high, Paint(stroke=colour, opacity=0.6)))
-        marks += [paths(x, y, curve_paint(position)), points(x, y, Paint(colour, PAPER), 4)]
+            marks.append(segments(x, low, x, high, Paint(stroke=colour, width=1.5)))
+        marks += [paths(x, y, curve_paint(position)), points(x, y, Paint(colour, PAPER), 5)]
     return Layers(axes, marks)

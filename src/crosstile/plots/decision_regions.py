@@ -40,7 +40,7 @@ def decision_regions(
     target: Any = None,
     features: Sequence[str] | None = None,
     *,
-    title: str = "",
+    title: str | None = None,
     width: float = 620,
     height: float | None = None,
 ) -> Figure:

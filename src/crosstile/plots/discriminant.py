@@ -64,7 +64,9 @@ class Stage:
                 self._curves = np.exp(self.normals.log_likelihoods(middles))
         self.remarks = [remark, thinning_remark(len(self.rows), len(self.cases)), *self.cases.notes]
 
-    def draw(self, result: Discriminant, size: Size, title: str = "", cells: int | None = None) -> Figure:
+    def draw(
+        self, result: Discriminant, size: Size, title: str | None = None, cells: int | None = None
+    ) -> Figure:
         """`result` has the fit that this stage was set for, and any priors."""
         priors, codes, predicted = result.prior_shares, self.shown.codes, result.predicted_codes[self.rows]
         if self._laid_out is None or self._laid_out[0] != size:
@@ -97,7 +99,7 @@ class Stage:
     def _along_one_axis(self, axes: Axes, priors: Array) -> tuple[list[Mark], Array, int]:
         """Curves over a strip of cases for each class: the marks, each case's y, and the number of cuts."""
         scale, heights = self._x, self._curves * priors[:, None]
-        strip = min(34, 0.4 * axes.height / len(priors))
+        strip = min(46, 0.4 * axes.height / len(priors))
         base = axes.height - strip * len(priors) - 4
         x = (np.arange(_STEPS) + 0.5) * axes.width / _STEPS
         y = base - heights / (heights.max() or 1) * max(base - 22, 0.6 * base)
@@ -132,9 +134,9 @@ def _cut_labels(cuts: Array, x: Array, scale: Linear, width: float) -> Mark:
 
 
 def plot_discriminant(
-    result: Discriminant, *, title: str = "", width: float = 620, height: float | None = None
+    result: Discriminant, *, title: str | None = None, width: float = 620, height: float | None = None
 ) -> Figure:
     """Densities and cuts for one feature, regions for two, and for more, the discriminant axes."""
     stage = Stage(result)
-    usual = width * (0.45 if len(stage.cases.names) == 1 else 0.65)
+    usual = width * (0.5 if len(stage.cases.names) == 1 else 0.65)
     return stage.draw(result, plot_size(width, usual if height is None else height), title, _STILL_CELLS)

@@ -17,6 +17,7 @@ from crosstile.drawing.legend import swatch, swatches
 from crosstile.drawing.marks import ROWS, Mark, Paint, Paints, paths, points, rects, segments
 from crosstile.drawing.scales import Categories, Linear, round_ticks
 from crosstile.drawing.scene import Scene
+from crosstile.drawing.text import shorten
 from crosstile.drawing.theme import CATEGORIES, INK, category
 from crosstile.stats.samples import Grouped
 
@@ -38,14 +39,15 @@ class Layers:
 
 def group_legend(data: Grouped, width: float, counts: bool = True) -> Scene:
     """The colour of each group, for densities and histograms, and with `counts` its size."""
-    labels = _counted_labels(data) if counts else data.groups.labels
-    entries = [swatch(label, Paint(category(i), opacity=0.75)) for i, label in enumerate(labels)]
+    labels = _counted_labels(data, 230) if counts else data.groups.labels
+    entries = [swatch(label, Paint(category(i), opacity=0.75), widest=320) for i, label in enumerate(labels)]
     return swatches(data.groups.name, entries, width)
 
 
-def _counted_labels(data: Grouped) -> list[str]:
+def _counted_labels(data: Grouped, widest: float) -> list[str]:
+    """Long names are shortened here, so that their counts are not."""
     return [
-        f"{label} (n\u00a0=\u00a0{phrasing.count(sample.total)})"
+        f"{shorten(label, widest)} (n\u00a0=\u00a0{phrasing.count(sample.total)})"
         for label, sample in zip(data.groups.labels, data.samples, strict=True)
     ]
 
@@ -63,7 +65,7 @@ def _overlaid(axes: Axes, x: Array, heights: Sequence[Array]) -> Layers:
     across = axes.x(np.concatenate([x[:1], x, x[-1:]]))
     drawn = [(category(i), axes.y(np.pad(height, 1))) for i, height in enumerate(heights)]
     washes = [paths(across, y, Paint(colour, opacity=0.28), closed=True) for colour, y in drawn]
-    lines = [paths(across[1:-1], y[1:-1], Paint(stroke=colour, width=1.6)) for colour, y in drawn]
+    lines = [paths(across[1:-1], y[1:-1], Paint(stroke=colour, width=2)) for colour, y in drawn]
     return Layers(axes, [*washes, *lines])
 
 
@@ -78,12 +80,12 @@ def density_scale(data: Grouped) -> Linear:
     return Linear.around(data.name, low - reach, high + reach, pad=0.01)
 
 
-def densities(data: Grouped, size: Size, bounds: Bounds = None) -> Layers:
-    """A smooth curve of area one for each group."""
+def densities(data: Grouped, size: Size, bounds: Bounds = None, reflect: bool = True) -> Layers:
+    """A smooth curve of area one for each group. Without `reflect`, `bounds` only end the axis."""
     _require_colours(data)
     x = Linear(data.name, *bounds) if bounds else density_scale(data)
     edges = np.linspace(x.low, x.high, _GRID + 1)
-    heights = [sample.density(edges, reflect=bool(bounds)) for sample in data.samples]
+    heights = [sample.density(edges, reflect=reflect and bool(bounds)) for sample in data.samples]
     return _overlaid(Axes(size, x, _height_scale("Density", heights)), (edges[1:] + edges[:-1]) / 2, heights)
 
 
@@ -133,13 +135,13 @@ def boxes(data: Grouped, size: Size, bounds: Bounds = None, most: int = MOST_POI
     """A row for each group: quartiles and Tukey's whiskers, over at most about `most` points."""
     count = len(data.samples)
     x = Linear.around(data.name, bounds or data.span, pad=0.03)
-    axes = Axes(size, x, Categories.even(data.groups.name, _counted_labels(data)))
+    axes = Axes(size, x, Categories.even(data.groups.name, _counted_labels(data, max(0.4 * size.width, 90))))
     middle, half = axes.y(np.arange(count)), min(0.36 * axes.height / count, 34)
     shown = [sample.thinned(_points_each(data, most)) for sample in data.samples]
     group = np.repeat(np.arange(count), [len(values) for values in shown])
     # Multiples of the golden ratio scatter neighbours evenly, and the same way each time.
     jitter = (np.arange(len(group)) * 0.6180339887 + 0.5) % 1 * 2 - 1
-    palette = [Paint(colour, opacity=0.6 if len(group) < 1000 else 0.35) for colour in CATEGORIES]
+    palette = [Paint(colour, opacity=0.7 if len(group) < 1000 else 0.35) for colour in CATEGORIES]
     paints = Paints(palette, group if count <= len(palette) else group * 0)
     dots = points(
         axes.x(np.concatenate(shown)), middle[group] + jitter * half, paints, min(2.4, half / 3 + 1)

@@ -35,7 +35,12 @@ def population(result: ErrorSlices) -> str:
 
 
 def plot_slices(
-    result: ErrorSlices, *, top: int = 10, title: str = "", width: float = 720, height: float | None = None
+    result: ErrorSlices,
+    *,
+    top: int = 10,
+    title: str | None = None,
+    width: float = 720,
+    height: float | None = None,
 ) -> Figure:
     """The error rate in each of the `top` slices, with its interval, beside the rate in the rest."""
     if not isinstance(top, Integral) or top < 1:
@@ -44,19 +49,22 @@ def plot_slices(
         raise ValueError(
             "No slice is both large enough and worse than the rest, so there is nothing to draw."
         )
-    size = plot_size(width, max(36 * len(shown), 60) if height is None else height)
+    names = [row_name([c.label for c in s.conditions], " and ", s.n) for s in shown]
+    row = 50 if max(map(len, names)) > 44 else 36  # Room for three lines, or two.
+    size = plot_size(width, max(row * len(shown), 60) if height is None else height)
     *figures, rest, p = np.array([(s.rate, s.low, s.high, s.rest, s.pvalue) for s in shown]).T
     found, nothing = p < result.alpha, np.full(len(shown), np.nan)
     kinds = [(f"adjusted p < {result.alpha:.3g}", found, ORANGE), ("could be chance", ~found, EDGE)]
-    series = [Series("the rest", rest, nothing, nothing, INK, "diamond")]
+    series = [Series("cases outside the slice", rest, nothing, nothing, INK, "diamond")]
     for name, which, colour in kinds:
         if which.any():
             rate, low, high = np.where(which, figures, np.nan)
             series.append(Series(name, rate, low, high, colour))
-    rows = Categories.even("", [row_name([c.label for c in s.conditions], " and ", s.n) for s in shown])
-    plot = interval_rows(rows, series, TITLES[result.rate], size, lanes=False)
+    plot = interval_rows(Categories.even("", names), series, TITLES[result.rate], size, lanes=False)
     remark = (
-        f"n counts {population(result)}. The {100 * result.overall.confidence:g}% intervals do not allow for "
+        f"n counts {population(result)}. "
+        * (population(result) != "cases")
+        + f"The {100 * result.overall.confidence:g}% intervals do not allow for "
         f"the search, which tried {phrasing.counted(result.tested, 'slice')}."
     )
     keys = [each.key for each in series[1:] + series[:1]]

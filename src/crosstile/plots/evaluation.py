@@ -17,6 +17,7 @@ from crosstile.models.scoring import METRICS
 from crosstile.plots import charts
 
 _GAP = 22
+_SPLIT = theme.POSITIVE[7]
 _MOST_SPLITS_SHOWN = 200
 
 
@@ -25,7 +26,7 @@ def plot_evaluation(
     metric: str | Sequence[str] | None = None,
     *,
     title: str | None = None,
-    width: float = charts.WIDTH,
+    width: float = 720,
     height: float | None = None,
 ) -> Figure:
     """A panel per metric and a row per model, in the order given. `metric` is one name or several."""
@@ -39,6 +40,7 @@ def plot_evaluation(
     models = list(result.models)
     failed = set(result.failures.query("split >= 0")["model"])
     names = [model + " (failed)" * (model in failed) for model in models]
+    height, spread = charts.area_height(width, height, 40 * len(models)), result.folds["split"].nunique() > 1
     area = (width - charts.label_room(names) - _GAP * len(chosen)) / len(chosen)
 
     panels: list[Any] = []
@@ -47,30 +49,39 @@ def plot_evaluation(
         means = means.assign(low=means["estimate"] - means["sd"], high=means["estimate"] + means["sd"])
         folds = result.folds[result.folds["split"] < _MOST_SPLITS_SHOWN]
         splits = pd.DataFrame({"row": folds["model"].map(means["row"]), "value": folds[name]}).dropna()
-        splits = splits[~means["pooled"].to_numpy()[splits["row"]]]
+        splits = splits[spread & ~means["pooled"].to_numpy()[splits["row"]]]
+        scale = _scale(
+            pd.concat([splits["value"], *(means[part] for part in ("estimate", "apparent", "low", "high"))])
+        )
         y, axis = charts.named_axis(names, labels=not panels), charts.number_axis(METRICS[name], area)
         rows = alt.Chart(records(means)).encode(y=y)
         layers = [
             alt.Chart(records(splits))
-            .mark_tick(color=theme.LIGHT_BLUE, size=18, thickness=1.5, opacity=1, orient="vertical")
-            .encode(x=alt.X("value:Q", axis=axis, scale=alt.Scale(zero=False, padding=10, nice=False)), y=y),
+            .mark_tick(color=_SPLIT, size=20, thickness=1.5, opacity=1, orient="vertical")
+            .encode(x=alt.X("value:Q", axis=axis, scale=scale), y=y),
             rows.mark_rule(color=theme.BLUE, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
             rows.mark_circle(color=theme.BLUE, size=90, opacity=1).encode(x="estimate:Q"),
-            rows.mark_point(shape="diamond", color=theme.ORANGE, size=90, opacity=1).encode(x="apparent:Q"),
+            rows.mark_point(shape="diamond", color=theme.ORANGE, size=260, opacity=1).encode(x="apparent:Q"),
         ]
-        panels.append(
-            charts.panel(layers, area, height or 32 * len(models) + 8).properties(view={"stroke": theme.EDGE})
-        )
+        panels.append(charts.panel(layers, area, height).properties(view={"stroke": theme.EDGE}))
     keys = [swatch("held out", Paint(theme.BLUE), "circle")]
     if summary.loc[chosen, "sd"].notna().any():
         keys.append(swatch("one SD each way", Paint(stroke=theme.BLUE, width=2), "line"))
-        keys.append(swatch("one split", Paint(stroke=theme.LIGHT_BLUE, width=1.5), "tick"))
+        keys.append(swatch("one split", Paint(stroke=_SPLIT, width=1.5), "tick"))
     keys.append(swatch("apparent", Paint(stroke=theme.ORANGE, width=2), "diamond"))
     missing = f"Left out for a missing {result.target}: {phrasing.counted(result.missing, 'row')}."
     return charts.finished(
         alt.hconcat(*panels, spacing=_GAP),
-        title or f"{result.target}, by {result.scheme}",
+        f"Predicting {result.target}: {result.scheme}",
         [missing * bool(result.missing)],
         width,
         keys,
+        title,
     )
+
+
+def _scale(values: "pd.Series[float]") -> alt.Scale:
+    """Never so short that a slight difference fills the panel."""
+    high = values.max()
+    low = min(values.min(), high - abs(high) / 4)
+    return alt.Scale(domain=[low, high], zero=False, padding=14, nice=False)

@@ -45,8 +45,8 @@ def plot_explanation(
         swatch(f"{verb} the {quantity}", Paint(ramp[7]), widest=width - 120)
         for verb, ramp in (("raises", theme.POSITIVE), ("lowers", theme.NEGATIVE))
     ]
-    title = title or f"Why {result.model} predicts what it does"
-    return charts.finished(chart, title, [remark, *result.notes], width, keys)
+    description = f"Why {result.model} predicts what it does"
+    return charts.finished(chart, description, [remark, *result.notes], width, keys, title)
 
 
 def _bars(result: Explanation, width: float, height: float | None) -> Any:

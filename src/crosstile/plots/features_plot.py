@@ -24,7 +24,7 @@ def features_plot(
     by: str | None = None,
     *,
     kind: str = "density",
-    title: str = "",
+    title: str | None = None,
     width: float = 820,
     height: float | None = None,
 ) -> Figure:

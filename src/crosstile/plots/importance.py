@@ -9,6 +9,9 @@ import pandas as pd
 from crosstile import phrasing
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import swatch
+from crosstile.drawing.marks import SMALL_TEXT, Paint
+from crosstile.drawing.text import width_of
 from crosstile.drawing.vega import records
 from crosstile.models.importance import Importance
 from crosstile.models.inspection import require_whole
@@ -38,11 +41,13 @@ def plot_importance(
         width=width,
         height=height,
     )
-    lines = f"Lines: {100 * result.confidence:g}% intervals over shuffles." * bool(shown["low"].notna().any())
-    remarks = [lines, cut, *(note for note in result.notes if note.startswith("Left out"))]
-    return charts.finished(
-        bars, title or f"{result.method.capitalize()} importance in {result.model}", remarks, width
-    )
+    keys = [
+        swatch("mean over shuffles", Paint(theme.POSITIVE[7])),
+        swatch(f"{100 * result.confidence:g}% interval", charts.INTERVAL, "line"),
+    ] * bool(shown["low"].notna().any())
+    remarks = [cut, *(note for note in result.notes if note.startswith("Left out"))]
+    description = f"{result.method.capitalize()} importance in {result.model}"
+    return charts.finished(bars, description, remarks, width, keys, title)
 
 
 def plot_minimal_depth(
@@ -63,9 +68,20 @@ def plot_minimal_depth(
     pieces = pd.DataFrame({"row": row, "band": band, "start": ends - counts[row, band], "end": ends})
     means = pd.DataFrame({"row": range(len(names)), "text": [phrasing.number(d) for d in shown["depth"]]})
 
-    area, height = width - charts.label_room(names) - 56, height or charts.ROW * len(names)
+    area, height = (
+        width - charts.label_room(names) - 56,
+        charts.area_height(width, height, charts.ROW * len(names)),
+    )
     labels = [*map(str, range(deepest)), f"{deepest} or more", "not used"]
-    colours = [*_DEPTH_COLOURS, theme.LIGHT_ORANGE]
+    labels, colours = labels[: band.max() + 1], [*_DEPTH_COLOURS, theme.LIGHT_ORANGE][: band.max() + 1]
+    # Neighbouring blues are hard to tell apart across a room, so each piece also says its depth.
+    written = pieces.assign(
+        middle=(pieces["start"] + pieces["end"]) / 2,
+        text=np.take([*map(str, range(deepest)), f"{deepest}+", ""], band),
+        ink=[theme.text_on(colours[k]) for k in band],
+    )
+    roomy = counts[row, band] * area / len(bands) > width_of("0+", SMALL_TEXT) + 2
+    written = written[roomy & (0.75 * height / len(names) >= SMALL_TEXT)]
     colour = charts.named_colours("band", labels, "Depth of the first split", colours, columns=0)
     y, axis = charts.named_axis(names), charts.number_axis("Trees", area)
     axis.tickMinStep = 1
@@ -74,12 +90,16 @@ def plot_minimal_depth(
         alt.Chart(records(pieces))
         .mark_bar(height=0.75 * height / len(names), stroke=theme.PAPER, strokeWidth=0.5)
         .encode(x=x, x2="end:Q", y=y, color=colour),
+        alt.Chart(records(written))
+        .mark_text()
+        .encode(x="middle:Q", y=y, text="text:N", fill=alt.Fill("ink:N", scale=None)),
         alt.Chart(records(means)).mark_text(align="left", dx=8).encode(x=alt.value(area), y=y, text="text:N"),
+        alt.Chart(records(means[:1]))
+        .mark_text(align="left", dx=8, fontWeight="bold")
+        .encode(x=alt.value(area), y=alt.value(-6), text=alt.value("Mean")),
     ]
-    remarks = ["The root is at depth 0. At the right: the mean over trees.", cut, *result.notes]
-    return charts.finished(
-        charts.panel(layers, area, height), title or f"Minimal depth in {result.model}", remarks, width
-    )
+    chart, remarks = charts.panel(layers, area, height), ["The root is at depth 0.", cut, *result.notes]
+    return charts.finished(chart, f"Minimal depth in {result.model}", remarks, width, title=title)
 
 
 def plot_interactions(
@@ -104,8 +124,10 @@ def plot_interactions(
         width=width,
         height=height,
     )
-    remark = "0 is directly below." + " Blank: no tree has the pair." * bool(np.isnan(depths).any())
-    return charts.finished(chart, title or f"Pairs of splits in {result.model}", [remark], width)
+    remark = "A depth of 0 means the very next split." + " Blank: no tree has the pair." * bool(
+        np.isnan(depths).any()
+    )
+    return charts.finished(chart, f"Pairs of splits in {result.model}", [remark], width, title=title)
 
 
 def _leading(values: pd.DataFrame, top: int) -> tuple[pd.DataFrame, str]:

@@ -1,5 +1,7 @@
 """Every pair of numeric columns, by class."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,8 +10,8 @@ from crosstile import limits, phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, points, rects, texts
-from crosstile.drawing.scales import Linear
+from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Texts, points, rects, texts
+from crosstile.drawing.scales import Linear, round_ticks
 from crosstile.drawing.scene import Scene, grid
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import GRID, INK, MUTED, WASH, category
@@ -38,7 +40,7 @@ def pairs_plot(
     features: Features = None,
     by: str | None = None,
     *,
-    title: str = "",
+    title: str | None = None,
     width: float | None = None,
     height: float | None = None,
 ) -> Figure:
@@ -66,7 +68,7 @@ def pairs_plot(
     width = min(max(160 * count + 80, 560), 980) if width is None else width
     size = plot_size(width, width if height is None else height)
     scales = [
-        Linear.around(name, column, pad=0.06)
+        _scale(name, column, size.width / count)
         for name, column in zip(cases.names, cases.values.T, strict=True)
     ]
 
@@ -91,14 +93,18 @@ def pairs_plot(
         if row < column:
             return frame.scene([box, *_coefficients(correlations[:, row, column], area)])
         if row == column:
-            return frame.scene([box, *densities(cases.grouped(row), area, (x.low, x.high)).marks])
+            return frame.scene(
+                [box, *densities(cases.grouped(row), area, (x.low, x.high), reflect=False).marks]
+            )
         across, up = x.share(shown.values[:, column]), y.share(shown.values[:, row])
         radius = float(np.clip(area.width / (55 if len(shown) <= CROWDED else 85), 1.2, 3))
         return frame.scene(
             [box, *case_points(across * area.width, (1 - up) * area.height, shown.codes, radius)]
         )
 
-    plot = grid([draw(row, column) for row in range(count) for column in range(count)], count, _GAP - 8)
+    panels = [draw(row, column) for row in range(count) for column in range(count)]
+    panels[::count] = _titles_in_line(panels[::count])
+    plot = grid(panels, count, _GAP - 8)
     remarks = [
         "Above the diagonal: the correlation over all cases"
         + ", then within each class" * (by is not None and _fits(len(groups), area))
@@ -110,6 +116,22 @@ def pairs_plot(
     legend = [] if by is None else [class_legend(cases, size.width)]
     description = f"Pairs plot of {phrasing.listing(cases.names)}" + ("" if by is None else f" by {by}")
     return Figure(finished(plot, title, *legend, small_print(remarks, size.width)), description)
+
+
+def _scale(name: str, values: Array, length: float) -> Linear:
+    """With the same ticks across and up."""
+    scale = Linear.around(name, values, pad=0.06)
+    return replace(scale, ticks=round_ticks(scale.low, scale.high, length / 48))
+
+
+def _titles_in_line(panels: Sequence[Scene]) -> list[Scene]:
+    """Move all but the upright titles to the right, by what a panel's tick labels lack of the widest."""
+    margin, aligned = max(panel.origin[0] for panel in panels), []
+    for panel in panels:
+        shift = margin - panel.origin[0]
+        marks = [m if isinstance(m, Texts) and m.upright else m.moved(shift, 0) for m in panel.marks]
+        aligned.append(Scene(panel.width + shift, panel.height, marks, (margin, panel.origin[1])))
+    return aligned
 
 
 def _fits(lines: int, area: Size) -> bool:

@@ -46,7 +46,7 @@ def plot_partial_dependence(
         for k, heading in enumerate(classes.labels if classes else [""]):
             part = values[..., k]
             if deciles[1] is not None:
-                panel, rug = _surface(part, across, down, shades, quantity, width, height or 280), False
+                panel, rug = _surface(part, across, down, shades, quantity, width, height), False
             elif deciles[0] is not None and len(down) <= len(theme.CATEGORIES):
                 panel = _curves(part, across, deciles[0], down, quantity, width, height)
             else:
@@ -65,9 +65,9 @@ def plot_partial_dependence(
                 rug = False
             panels.append(charts.headed(panel, heading, width - 200))
         chart = alt.vconcat(*panels)
-    title = title or f"{result.model}: partial dependence on {listing(v.name for v in result.variables)}"
-    keys = [swatch("deciles of the data", Paint(stroke=theme.INK), "tick")] * rug
-    return charts.finished(chart, title, result.notes, width, keys)
+    description = f"{result.model}: partial dependence on {listing(v.name for v in result.variables)}"
+    keys = [swatch("deciles of the data", Paint(stroke=theme.INK, width=1.5), "tick")] * rug
+    return charts.finished(chart, description, result.notes, width, keys, title)
 
 
 def _curves(
@@ -89,16 +89,16 @@ def _curves(
         y["axis"].grid = True
         x = alt.X("value:Q", axis=charts.number_axis(quantity, area), scale=free)
         dots = alt.Chart(records(points)).mark_circle(size=100, opacity=1).encode(x=x, y=y, color=colour)
-        return charts.panel([dots], area, height or charts.ROW * len(across))
-    area, height, grid = width - 80, height or 220, np.array(across.levels, float)
+        return charts.panel([dots], area, charts.area_height(width, height, charts.ROW * len(across)))
+    area, height, grid = width - 80, charts.area_height(width, height, 260), np.array(across.levels, float)
     x = alt.X("x:Q", axis=charts.number_axis(across.name, area), scale=free)
     curves = alt.Chart(records(points.assign(x=grid[row]))).mark_line(strokeWidth=2.5)
-    ticks = alt.Chart(records(pd.DataFrame({"x": deciles}))).mark_rule(color=theme.INK)
+    ticks = alt.Chart(records(pd.DataFrame({"x": deciles}))).mark_rule(color=theme.INK, strokeWidth=1.5)
     layers = [
         curves.encode(
             x=x, y=alt.Y("value:Q", axis=charts.number_axis(quantity, height), scale=free), color=colour
         ),
-        ticks.encode(x=x, y=alt.value(height), y2=alt.value(height - 7)),
+        ticks.encode(x=x, y=alt.value(height), y2=alt.value(height - 10)),
     ]
     return charts.panel(layers, area, height)
 
@@ -110,14 +110,15 @@ def _surface(
     shades: charts.Shades,
     quantity: str,
     width: float,
-    height: float,
+    height: float | None,
 ) -> Any:
+    height = charts.area_height(width, height, 300)
     column, row = np.indices(values.shape).reshape(2, -1)
     xs, ys, area = _edges(across), _edges(down), width - 170
     corners = {"x": xs[column], "x2": xs[column + 1], "y": ys[row], "y2": ys[row + 1]}
     tight, fill = alt.Scale(zero=False, nice=False), shades.fill("value", quantity)
     cells = pd.DataFrame(corners | {"value": values.ravel(), "edge": shades.of(values.ravel())})
-    tiles = alt.Chart(records(cells)).mark_rect(strokeWidth=0.6)
+    tiles = alt.Chart(records(cells)).mark_rect(strokeWidth=1)
     tiles = tiles.encode(
         x=alt.X("x:Q", axis=charts.number_axis(across.name, area), scale=tight),
         y=alt.Y("y:Q", axis=charts.number_axis(down.name, height), scale=tight),

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from crosstile import phrasing
-from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
 from crosstile.models.regression import Regression
 from crosstile.plots.bands import bands_figure, terms_figure
-from crosstile.plots.coefficients import coefficients_figure
+from crosstile.plots.coefficients import coefficients_figure, rows_size
 from crosstile.plots.display import plot_size
 
 _SIZES = {
@@ -16,7 +15,7 @@ _SIZES = {
     "predicted": (440, 340),
     "diagnostics": (720, 200),
     "bands": (620, 300),
-    "terms": (720, 190),
+    "terms": (820, 230),
 }
 
 
@@ -26,7 +25,7 @@ def plot_regression(
     x: str | Sequence[str] | None = None,
     *,
     at: Mapping[str, Any] | None = None,
-    title: str = "",
+    title: str | None = None,
     width: float | None = None,
     height: float | None = None,
 ) -> Figure:
@@ -38,8 +37,12 @@ def plot_regression(
     phrasing.require_choice("kind", kind, _SIZES)
     if (at is not None and kind != "bands") or (x is not None and kind not in ("bands", "terms")):
         raise ValueError("x= is for the kinds 'bands' and 'terms', and at= for 'bands'.")
-    width, height = width or _SIZES[kind][0], height or _SIZES[kind][1]
-    size = Size(plot_size(width, height or 60).width, height)
+    width = _SIZES[kind][0] if width is None else width
+    size = (
+        rows_size(width, height)
+        if kind == "coefficients"
+        else plot_size(width, _SIZES[kind][1] if height is None else height)
+    )
     if kind == "coefficients":
         return coefficients_figure(result, size, title)
     if kind == "terms":
@@ -51,4 +54,4 @@ def plot_regression(
     from crosstile.plots import residuals  # Altair is slow to import.
 
     draw = residuals.predicted_figure if kind == "predicted" else residuals.diagnostics_figure
-    return draw(result, width, height, title)
+    return draw(result, width, size.height, title)

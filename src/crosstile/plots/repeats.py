@@ -9,14 +9,15 @@ from crosstile.drawing.legend import swatch
 from crosstile.drawing.scales import Linear
 from crosstile.plots import charts
 from crosstile.plots.cases import drawn_rows
-from crosstile.plots.display import plot_size
 from crosstile.plots.scatter import GUIDE, Scatter
 from crosstile.stats.repeats import RepeatError
 
 
-def plot_repeats(result: RepeatError, *, title: str = "", width: float = 760, height: float = 190) -> Figure:
+def plot_repeats(
+    result: RepeatError, *, title: str | None = None, width: float = 760, height: float | None = None
+) -> Figure:
     """Three panels on one scale. In each, the error is the distance from the dashed line."""
-    across = 3 if plot_size(width, height).width >= 560 else 1
+    height, across = charts.area_height(width, height, 190), 3 if width >= 570 else 1
     rmse = [phrasing.significant(value, 3) for value in (*result.to_frame()["rmse"][:2], result.pair_rmse)]
     means, pairs, sizes = result.means.to_numpy(), result.pairs(), result.sizes
     guesses = result.predicted[np.unique(result.codes, return_index=True)[1]]
@@ -44,4 +45,4 @@ def plot_repeats(result: RepeatError, *, title: str = "", width: float = 760, he
     ]
     chart = alt.concat(*panels, columns=across, spacing=14)
     keys = [swatch("no error", GUIDE, "line")]
-    return charts.finished(chart, title or f"Error in {result.target}, with repeats", remarks, width, keys)
+    return charts.finished(chart, f"Error in {result.target}, with repeats", remarks, width, keys, title)

@@ -1,4 +1,4 @@
-"""A regression's cases: predicted against actual, and the four diagnostic panels."""
+"""A regression's cases: actual against predicted, and the four diagnostic panels."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ _NAMED = 3
 _CONTOUR = Paint(stroke=theme.CATEGORIES[2], width=1.5, dashed=True)
 
 
-def predicted_figure(result: Regression, width: float, height: float, title: str) -> Figure:
+def predicted_figure(result: Regression, width: float, height: float, title: str | None) -> Figure:
     fit = result.fit
     predicted = fit.response(fit.linear)
     rows = drawn_rows(predicted, fit.actual, fit.residuals, classes=fit.actual if fit.logistic else None)
@@ -58,10 +58,10 @@ def predicted_figure(result: Regression, width: float, height: float, title: str
         *result.notes[bool(result.uncertainty.reason) :],
     ]
     keys.append(swatch("perfect prediction", GUIDE, "line"))
-    return charts.finished(plot.panel(), title or "Predicted against actual", remarks, width, keys)
+    return charts.finished(plot.panel(), "Actual against predicted", remarks, width, keys, title)
 
 
-def diagnostics_figure(result: Regression, width: float, height: float, title: str) -> Figure:
+def diagnostics_figure(result: Regression, width: float, height: float, title: str | None) -> Figure:
     fit, cases, reason = result.fit, result.diagnostics(), result.uncertainty.reason
     residual, leverage, cooks = (cases[name].to_numpy() for name in ("residual", "leverage", "cooks"))
     scaled, kind = (
@@ -112,8 +112,8 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
         panels.append(fourth.panel("Residuals against leverage"))
     undefined = len(scaled) - count
     remarks = [
-        "Named by row label, if there is room: the largest residuals"
-        + ("." if reason else ", or in the last panel the largest Cook's distances."),
+        "Row labels mark the largest residuals"
+        + ("." if reason else ", and in the last panel the largest Cook's distances."),
         "Outcomes of 0 and 1 make two strands of residuals, which need not be normal." * fit.logistic,
         f"Only in the first panel, being fitted exactly: {phrasing.counted(undefined, 'row')}."
         * bool(undefined),
@@ -123,7 +123,7 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
         *result.notes,
     ]
     chart = alt.concat(*panels, columns=across, spacing=18)
-    return charts.finished(chart, title or f"Diagnostics for {fit.target}", remarks, width, keys)
+    return charts.finished(chart, f"Diagnostics for {fit.target}", remarks, width, keys, title)
 
 
 def _smooth(x: Array, y: Array) -> tuple[Array, Array]:

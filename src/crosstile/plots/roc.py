@@ -40,7 +40,7 @@ def plot_roc(
     name: str | None = None,
     threshold: float | None = None,
     bins: Bins = 10,
-    title: str = "",
+    title: str | None = None,
     width: float | None = None,
     height: float | None = None,
 ) -> Figure:
@@ -63,15 +63,15 @@ def plot_roc(
         series = {label: (first, part) for label, part in first.strata.items()}
     remarks = [*dict.fromkeys(each.missing_note for each in results.values())]
     if kind in BY_CLASS:
-        size = plot_size(
-            width or (640 if len(series) == 1 else 860), height or (190 if kind == "box" else 260)
-        )
+        width = (640 if len(series) == 1 else 860) if width is None else width
+        size = plot_size(width, (190 if kind == "box" else 260) if height is None else height)
         plot, key = _by_class(series, kind, size, cut, fixed_height=height is not None)
         grouped = (by_class(*pair) for pair in series.values())
         remarks.append(max(map(distributions.thinning_note, grouped)) if kind == "box" else "")
         what = f"{BY_CLASS[kind]} of {first.name} by {first.classes.name}"
     else:
-        size = plot_size(width or 460, height or min((width or 460) - 70, 600))
+        width = 460 if width is None else width
+        size = plot_size(width, min(width - 56, 600) if height is None else height)
         parts = {label: part for label, (_, part) in series.items()}
         plot, key = _curves(parts, kind, size, cut, bins, first.confidence)
         if not isinstance(result, OneAgainstRest):
@@ -134,10 +134,13 @@ def _curves(
         entries.append(
             swatch(text, curves.curve_paint(position) if drawn else Paint(), "line", size.width - 24)
         )
+    if kind == "calibration" and len(parts) <= curves.MOST_WITH_INTERVALS:
+        paint = Paint(stroke=MUTED if parts[1:] else category(0), width=1.5)
+        entries.append(swatch(f"{100 * confidence:g}% interval", paint, "tick"))
     marks: list[Mark] = []
-    marked = "cut"
+    marked = "threshold"
     if cut is None and kind == "roc" and len(parts) == 1 and math.isfinite(parts[0].youden_cut):
-        marked, cut = "best cut", parts[0].shortened(parts[0].youden_cut)
+        marked, cut = "best threshold", parts[0].shortened(parts[0].youden_cut)
     if cut is not None:
         paint, shape = (CUT_LINE, "line") if kind == "calibration" else (curves.CUT_POINT, "circle")
         entries.append(swatch(f"{marked}: score ≥ {cut_text(cut)}", paint, shape, size.width - 24))
@@ -201,5 +204,5 @@ def _by_class(
     plot = draw(0, size) if len(pairs) == 1 else facets(list(series), draw, size.width, 0.6, narrowest=170)
     whole = replace(by_class(pairs[0][0], pairs[0][0].sorted_scores), groups=classes)
     keys = [] if kind == "box" else [distributions.group_legend(whole, size.width, counts=shared)]
-    keys += [] if cut is None else [swatch(f"cut: score ≥ {cut_text(cut)}", CUT_LINE, "line")]
+    keys += [] if cut is None else [swatch(f"threshold: score ≥ {cut_text(cut)}", CUT_LINE, "line")]
     return plot, flow(keys, size.width)

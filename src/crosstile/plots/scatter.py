@@ -28,7 +28,6 @@ class Scatter:
     def _chart(self, x: ArrayLike, y: ArrayLike, **more: Any) -> Any:
         def scaled(scale: Linear, length: float) -> dict[str, Any]:
             axis = charts.number_axis(scale.title, length)
-            axis.labelFlush, axis.tickCount = False, max(int(length // 55), 3)
             return {"axis": axis, "scale": alt.Scale(domain=[scale.low, scale.high], nice=False, zero=False)}
 
         frame = pd.DataFrame({"x": np.asarray(x, float), "y": np.asarray(y, float), **more})
@@ -38,8 +37,8 @@ class Scatter:
 
     def points(self, x: ArrayLike, y: ArrayLike, colour: str = theme.BLUE, size: float = 0) -> None:
         many = np.size(x) > 400
-        opacity = 1 if size else 0.35 if many else 0.7
-        size = size or (14 if many else 34 if np.size(x) > 30 else 60)
+        opacity = 1 if size else 0.5 if many else 0.75
+        size = size or (18 if many else 38 if np.size(x) > 30 else 60)
         self.layers.append(self._chart(x, y).mark_circle(color=colour, size=size, opacity=opacity))
 
     def line(self, x: ArrayLike, y: ArrayLike, paint: Paint = TREND) -> None:

@@ -19,7 +19,7 @@ from crosstile.stats.roc_arithmetic import SortedScores
 
 _CHEAPEST = Paint(stroke=MUTED, width=1.8)
 _EVERYONE = Paint(stroke=SPECK, width=1.5)
-_RIGHT, _WRONG = 0.2, 0.55
+_RIGHT, _WRONG = 0.2, 0.75
 
 
 def score_edges(result: Roc) -> Array:
@@ -88,8 +88,9 @@ class MovingHistogram:
         nearest = np.array([np.minimum(corners, split), np.maximum(corners, split - 1)])
         y = self._y[:, nearest].reshape(4, -1)
         y[:, [0, -1]] = self._axes.height
-        opacities = [(0, _RIGHT), (0, _WRONG), (1, _WRONG), (1, _RIGHT)]
-        paints = Paints([Paint(category(i), opacity=opacity) for i, opacity in opacities], np.arange(4))
+        # Errors come last in the palette, so they are drawn on top and keep their class's colour.
+        palette = [Paint(category(i), opacity=opacity) for opacity in (_RIGHT, _WRONG) for i in (0, 1)]
+        paints = Paints(palette, np.array([0, 2, 3, 1]))
         cells = paths(np.tile(sides, (2, 1)), y, paints, closed=True, link=link, keys=self._keys)
         description = f"Histograms of {self._data.name} by {self._data.groups.name}"
         return Figure(_over(self._still, self._origin, [cells, line]), description)

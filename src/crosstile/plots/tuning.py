@@ -27,7 +27,7 @@ def plot_tuning(
     *,
     title: str | None = None,
     width: float = charts.WIDTH,
-    height: float = 240,
+    height: float | None = None,
 ) -> Figure:
     """The score against parameter `x`, with a line per value of `by`; or if `by` has many, a map of both.
 
@@ -51,7 +51,7 @@ def plot_tuning(
     points["column"] = _levels(result.settings[names[0]])[0]
     points["row"], down = _levels(result.settings[names[1]]) if len(names) > 1 else (0, [""])
     as_map = len(down) > _MOST_LINES
-    area = width - (190 if as_map else 80)
+    area, height = width - (190 if as_map else 80), charts.area_height(width, height, 260)
     points["x"], horizontal = _position(alt.X, result.settings[names[0]], names[0], area)
     position: dict[str, Any] = {"x": horizontal}
     if as_map:
@@ -68,6 +68,7 @@ def plot_tuning(
         dots = shown.mark_circle(size=130, opacity=1, stroke=theme.EDGE, strokeWidth=0.5)
         layers = [dots.encode(fill=shades.fill("estimate", result.metric))]
     else:
+        horizontal["axis"].grid = False  # Upright grid lines would pass for standard errors.
         axis = charts.number_axis(result.metric, height)
         position["y"] = alt.Y("estimate:Q", axis=axis, scale=alt.Scale(zero=False, padding=12, nice=False))
         colour = charts.named_colours("row", down, names[1]) if len(names) > 1 else alt.value(theme.BLUE)
@@ -75,23 +76,22 @@ def plot_tuning(
         bound = alt.Chart(records(pd.DataFrame({"estimate": [result.bound]})))
         layers = [
             bound.mark_rule(strokeDash=[4, 3]).encode(y=position["y"]),
-            curves.mark_rule(opacity=0.55).encode(y="low:Q", y2="high:Q"),
-            curves.mark_line(strokeWidth=1.5),
-            curves.mark_circle(size=45, opacity=1),
+            curves.mark_rule(opacity=0.7, strokeWidth=1.5).encode(y="low:Q", y2="high:Q"),
+            curves.mark_line(strokeWidth=2),
+            curves.mark_circle(size=60, opacity=1),
         ]
         if np.isfinite(result.bound) and not result.reason:
             dashed = Paint(stroke=theme.MUTED, dashed=True)
             keys.append(swatch(f"worst score within {result.rule}", dashed, "line", 300))
         if points["se"].notna().any():
-            keys.append(swatch("one standard error each way", Paint(stroke=theme.BLUE), "tick"))
+            keys.append(swatch("one standard error each way", Paint(stroke=theme.BLUE, width=1.5), "tick"))
     for flag, shape, size in (("best", "circle", 300), ("simplest", "square", 480)):
         marked = alt.Chart(records(points[points[flag]])).encode(**position)
         layers.append(marked.mark_point(shape=shape, size=size, color=theme.INK, strokeWidth=1.5, opacity=1))
     others = [name for name in result.names if name not in names]
     remarks = [f"Each point is the best over {phrasing.listing(others)}." * bool(others), *result.notes]
-    return charts.finished(
-        charts.panel(layers, area, height), title or f"Tuning {result.model}", remarks, width, keys
-    )
+    chart = charts.panel(layers, area, height)
+    return charts.finished(chart, f"Tuning {result.model}", remarks, width, keys, title)
 
 
 def _is_numeric(values: "pd.Series[Any]") -> bool:
@@ -117,7 +117,7 @@ def _position(channel: Any, values: "pd.Series[Any]", name: str, length: float) 
         return codes, named
     distinct = np.unique(values)
     axis: Any = charts.number_axis(name, length)
-    wide = distinct[0] > 0 and distinct[-1] >= 20 * distinct[0]
+    wide = distinct[0] > 0 and distinct[-1] >= 10 * distinct[0]
     logarithmic = wide and np.median(distinct) < 0.3 * distinct[-1]
     if len(distinct) <= _MOST_LEVELS:
         axis.values, axis.tickCount = distinct.tolist(), 100
@@ -125,7 +125,6 @@ def _position(channel: Any, values: "pd.Series[Any]", name: str, length: float) 
         powers = np.arange(np.floor(np.log10(distinct[0])), np.log10(distinct[-1]))
         axis.values = np.outer(10**powers, [1, 3]).ravel().tolist()
         axis.tickCount = 100
-    axis.format, axis.labelOverlap, axis.labelFlush = ",.4~g" if distinct[-1] < 1e4 else "~g", "greedy", False
-    axis.labelSeparation = 6
+    axis.format, axis.labelOverlap = ",.4~g" if distinct[-1] < 1e4 else "~g", "greedy"
     scale = alt.Scale(type="log" if logarithmic else "linear", zero=False, nice=False, padding=18)
     return values, channel(f"{field}:Q", axis=axis, scale=scale)
