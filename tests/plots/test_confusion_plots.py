@@ -4,6 +4,7 @@ import pytest
 import crosstile as ct
 from benchmarks.slice_simulation import search
 from crosstile.plots.confusion import KINDS
+from crosstile.plots.interval_rows import row_name
 from crosstile.reports.confusion_blocks import figures_grid
 from tests.stats.test_confusion import credit
 from tests.support import LONG, assert_readable, words
@@ -57,3 +58,13 @@ def test_a_slice_of_long_names_keeps_its_comparisons():
     figure = ct.error_slices(np.zeros(1600, bool), wrong, features).plot(top=1)
     assert words(figure).count("> 19") == 2
     assert_readable(figure)
+
+
+def test_a_long_slice_name_keeps_its_whole_range():
+    assert " in (100, 115] and " in row_name([f"{LONG[0]} in (100, 115]", f"{LONG[1]} > 4"], " and ", 30)
+
+
+@pytest.mark.parametrize(("by", "pictures"), [(None, 1), ("chk", 2)])
+def test_two_classes_have_their_tiles_under_the_matrix(by, pictures):
+    html = credit(by=by)._repr_html_()
+    assert html.index("<img") < html.index("Made of") and html.count("<img") == pictures

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
 import numpy as np
@@ -29,7 +30,6 @@ from crosstile.reports.confusion_blocks import (
     undefined_notes,
 )
 from crosstile.reports.lighting import MATRIX, Lit, Part
-from crosstile.reports.pivot import MOST_COLUMNS
 from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.metrics import Metrics
@@ -52,10 +52,13 @@ def report_confusion(result: Confusion) -> Report:
         *_cell_key(result),
         *hypotheses_grid([result.nir_test, result.mcnemar]),
     ]
+    # Two classes have a small matrix and a long list of figures, which leaves room for the tiles.
+    tiles_fit = result.positive_at is not None and len(result.classes) == 2
+    if tiles_fit:
+        left.append(Picture(partial(result.plot, "tile", by=False, width=360, height=150)))
 
     def masks() -> dict[str, list[Array]]:
-        shown = np.s_[:MOST_COLUMNS, :MOST_COLUMNS]
-        return {"figures": [made_of(result, name)[shown] for name in available(result, _FIGURES)]}
+        return {"figures": [made_of(result, name) for name in available(result, _FIGURES)]}
 
     blocks: list[Block] = [
         Text(_sentence(result)),
@@ -63,11 +66,11 @@ def report_confusion(result: Confusion) -> Report:
         Lit(Beside([left, [Part("figures", grid)]]), masks),
         *undefined_notes(result, _FIGURES),
     ]
-    if len(result.classes) > 2 or result.positive_at is None:
+    if not tiles_fit:
         blocks += _classes(result)
     if result.by:
         blocks += _strata(result)
-    blocks += [*notes(*_remarks(result), *result.table.notes), Picture(result.plot)]
+    blocks += notes(*_remarks(result), *result.table.notes)
     return Report("Confusion matrix", blocks)
 
 
@@ -86,7 +89,7 @@ def _sentence(result: Confusion) -> str:
     )
     sentence = (
         f"The model is right for {accuracy} of {phrasing.counted(result.table.total, 'case')}, where always "
-        f"saying {result.classes.labels[figures.actual.argmax()]} would score {baseline}"
+        f"saying “{result.classes.labels[figures.actual.argmax()]}” would score {baseline}"
     )
     if not test.defined:
         return f"{sentence}."
@@ -129,6 +132,7 @@ def _classes(result: Confusion) -> list[Block]:
         columns.append(
             [*_with_intervals(figures.of_classes(name), figures.bounds_of_classes(name)), *averages]
         )
+    header = ("Class", "n", *(TITLES[name] for name in names))
     gaps = [
         f"{phrasing.listing(np.array(labels)[totals == 0], most=8)} {what}"
         for totals, what in ((figures.called, "is never predicted"), (figures.actual, "never occurs"))
@@ -136,7 +140,7 @@ def _classes(result: Confusion) -> list[Block]:
     ]
     return [
         Text("Each class against the rest", "heading"),
-        _grid(("Class", "n", *(TITLES[name] for name in names)), columns, 1),
+        Beside([[_grid(header, columns, 1)], [] if result.by else [Picture(result.plot)]]),
         *notes(
             f"Showing {MOST_ROWS} of {len(labels):,} classes; .by_class has them all."
             * (len(labels) > MOST_ROWS),
@@ -169,7 +173,7 @@ def _strata(result: Confusion) -> list[Block]:
     return [
         Text(f"By {features}", "heading"),
         Text(sentence),
-        replace(grid, omitted=figures.n.size - len(grid.rows)),
+        Beside([[replace(grid, omitted=figures.n.size - len(grid.rows))], [Picture(result.plot)]]),
         *notes("A figure is undefined where a stratum has none of the cases that it is about." * undefined),
     ]
 

@@ -44,17 +44,17 @@ def formula(name: str) -> str:
 
 
 def made_of(result: Confusion, name: str) -> Array:
-    """Which cells of the matrix a figure is made of. A share of all cases has only its numerator."""
-    size = len(result.classes)
+    """Which of the cells on show a figure is made of. A share of all cases has only its numerator."""
+    size = min(len(result.classes), MOST_COLUMNS)
     if name in OF_A_CLASS and result.positive_at is not None:
-        parts = class_cells(size, result.positive_at)
+        parts = class_cells(len(result.classes), result.positive_at)
         cells = RATES[name].hits if name in RATES and RATES[name].among == CELLS else cells_of(name)
-        return np.asarray(np.logical_or.reduce([parts[cell] for cell in cells]))
+        return np.asarray(np.logical_or.reduce([parts[cell][:size, :size] for cell in cells]))
     diagonal = np.eye(size, dtype=bool)
     if name == "no_information_rate":
-        return np.repeat(diagonal[result.figures.actual.argmax(), :, None], size, 1)
+        return np.asarray(np.indices(diagonal.shape)[0] == result.figures.actual.argmax())
     if name == "expected_cost" and result.costs is not None:
-        return np.asarray(result.costs != 0)
+        return np.asarray(result.costs[:size, :size] != 0)
     if name in ("error_rate", "expected_cost"):
         return ~diagonal
     return diagonal if name == "accuracy" else np.ones_like(diagonal)
@@ -64,7 +64,7 @@ def lights(result: Confusion, cells: Array) -> list[dict[str, str]]:
     """Cells of the matrix as an explorer names them: whole rows where that is shorter."""
     (actual, predicted), labels = result.table.names[:2], result.classes.labels[:MOST_COLUMNS]
     named: list[dict[str, str]] = []
-    for label, row in zip(labels, cells[: len(labels), : len(labels)].tolist(), strict=True):
+    for label, row in zip(labels, cells.tolist(), strict=True):
         lit = [{actual: label, predicted: other} for other, on in zip(labels, row, strict=True) if on]
         named += [{actual: label}] if len(lit) == len(labels) else lit
     return named

@@ -1,9 +1,11 @@
 """The report of correlations between numeric columns."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from crosstile import phrasing
-from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
+from crosstile.reports.blocks import Beside, Grid, Picture, Report, Text, notes
 from crosstile.stats.correlations import Correlations
 
 _ROWS_SHOWN = 15
@@ -15,7 +17,7 @@ def report_correlations(result: Correlations) -> Report:
     lead = f"The strongest correlation is between {pair.name} and {pair['closest']}"
     lead += f" ({phrasing.number(pair['r'])})"
     if top["r2"] >= 0:
-        lead += f", and the other columns explain {phrasing.percent(top['r2'])} of the variance of {top.name}"
+        lead += f". The other columns explain {phrasing.percent(top['r2'])} of the variance of {top.name}"
     columns = {
         "r2": ("R² on the rest", lambda value: phrasing.number(value, 3)),
         "vif": ("VIF", phrasing.number),
@@ -25,4 +27,5 @@ def report_correlations(result: Correlations) -> Report:
     remarks = notes("VIF is the variance inflation factor, 1 / (1 − R²).", *result.notes)
     title = f"{result.method.capitalize()} correlations, {phrasing.counted(result.cases, 'case')}"
     grid = Grid.of(frame.rename_axis("Feature"), columns, _ROWS_SHOWN)
-    return Report(title, [Text(f"{lead}."), grid, *remarks, Picture(lambda: result.plot())])
+    picture = Picture(lambda: replace(result, notes=()).plot(title=""))
+    return Report(title, [Text(f"{lead}."), Beside([[grid], [picture]]), *remarks])

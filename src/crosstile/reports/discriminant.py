@@ -1,5 +1,6 @@
 """The report of a discriminant rule, and the blocks that its explorer shares."""
 
+from itertools import chain
 from math import isnan
 
 from crosstile import phrasing
@@ -47,5 +48,5 @@ def report_discriminant(result: Discriminant) -> Report:
         *result.notes,
     )
     title = f"{result.kind.capitalize()} discriminant analysis of {result.classes.name}"
-    blocks: list[Block] = [error_sentence(result), classes, Beside(matrices(result)), *remarks]
-    return Report(title, [*blocks, Picture(lambda: result.plot())])
+    tables = [classes, *chain(*matrices(result))]
+    return Report(title, [error_sentence(result), Beside([tables, [Picture(result.plot)]]), *remarks])

@@ -2,7 +2,7 @@
 
 from crosstile import phrasing
 from crosstile.plots.error_slices import population, rate_words
-from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, notes
+from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, notes
 from crosstile.stats.error_slices import ErrorSlices, Slice
 from crosstile.stats.slice_search import PAIRED_LEVELS
 
@@ -47,13 +47,16 @@ def report_slices(result: ErrorSlices) -> Report:
         if result.source
         else []
     )
-    blocks += [
+    tables: list[Block] = [
         Text("Slices", "heading"),
         slices_grid(result),
         Text("Features, each by its own worst slice", "heading"),
         Grid(("Feature", *slices_grid(result).header), features[:_SHOWN], labels=2),
+    ]
+    blocks += [
+        Beside([tables, [Picture(result.plot)]]),
         *notes(
-            f"n counts {population(result)}; a slice needs {phrasing.count(result.min_size)}. Slices "
+            f"A slice needs {phrasing.count(result.min_size)} {population(result)}, which n counts. Slices "
             "overlap, so one weak spot can show in several. The leading rates were picked for being high, "
             "and will tend to be lower on new data.",
             "These are the first ten; .slices and .features have more."
@@ -64,6 +67,5 @@ def report_slices(result: ErrorSlices) -> Report:
             "with other features." * bool(large),
             *result.overall.table.notes,
         ),
-        Picture(result.plot),
     ]
     return Report("Where does it fail?", blocks)

@@ -9,18 +9,27 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.models.evaluation import Evaluation
 from crosstile.models.scoring import METRICS
-from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
+from crosstile.reports.blocks import Beside, Grid, Picture, Report, Text, notes
+from crosstile.reports.decimals import column_writer
+
+_IN_UNITS = ("rmse", "mae")
 
 
 def report_evaluation(result: Evaluation) -> Report:
     summary, several = result.to_frame(), len(result.models) > 1
+    errors = summary.loc[summary.index.isin(_IN_UNITS, level="metric"), ["estimate", "sd", "apparent"]]
+    in_units = column_writer(errors)
+
+    def figure(metric: str, value: float) -> str:
+        return in_units(value) if metric in _IN_UNITS else _figure(metric, value)
+
     rows = [
         (
             *[model if metric == result.metric_names[0] else ""] * several,
             METRICS[metric],
-            _figure(metric, row["estimate"]),
-            "pooled" if row["pooled"] else "" if isnan(row["sd"]) else _figure(metric, row["sd"]),
-            _figure(metric, row["apparent"]),
+            figure(metric, row["estimate"]),
+            "pooled" if row["pooled"] else "" if isnan(row["sd"]) else figure(metric, row["sd"]),
+            figure(metric, row["apparent"]),
         )
         for (model, metric), row in zip(summary.index, summary.to_dict("records"), strict=True)
     ]
@@ -29,13 +38,12 @@ def report_evaluation(result: Evaluation) -> Report:
         header, rows = [*header[:-2], header[-1]], [(*row[:-2], row[-1]) for row in rows]
     grid = Grid(header, rows, 1 + several)
     remarks = notes(*_failures(result), *_undefined(result), _twins(result), *_caveats(result))
-    return Report(
-        f"Validation by {result.scheme}", [Text(_lead(result)), grid, *remarks, Picture(result.plot)]
-    )
+    figures = Beside([[grid], [Picture(partial(result.plot, title=""))]])
+    return Report(f"Validation by {result.scheme}", [Text(_lead(result)), figures, *remarks])
 
 
 def _figure(metric: str, value: float) -> str:
-    return (phrasing.significant if metric in ("rmse", "mae") else partial(phrasing.number, digits=3))(value)
+    return (phrasing.significant if metric in _IN_UNITS else partial(phrasing.number, digits=3))(value)
 
 
 def _headline(result: Evaluation) -> Any:

@@ -11,15 +11,21 @@ from crosstile.models.explain import Explanation
 from crosstile.models.importance import Importance
 from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
 from crosstile.models.partial_dependence import PartialDependence
-from crosstile.phrasing import count, counted, listing, number, significant
-from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, notes
+from crosstile.phrasing import count, counted, interval, listing, number, significant
+from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, notes
 from crosstile.tables.variable import label
 
 _MOST_ROWS = 12
 
 
 def _start(frame: pd.DataFrame, columns: dict[str, tuple[str, Callable[[Any], str]]]) -> Grid:
-    return replace(Grid.of(frame.head(_MOST_ROWS), columns), omitted=max(len(frame) - _MOST_ROWS, 0))
+    return Grid.of(
+        frame.rename_axis([str(name or "").capitalize() for name in frame.index.names]), columns, _MOST_ROWS
+    )
+
+
+def _beside_plot(grid: Grid, result: Importance | MinimalDepth | DepthInteractions | Explanation) -> Beside:
+    return Beside([[grid], [Picture(lambda: result.plot(title=""))]])
 
 
 def report_importance(result: Importance) -> Report:
@@ -33,14 +39,16 @@ def report_importance(result: Importance) -> Report:
             + "."
         )
     digits = max(2 - int(np.floor(np.log10(values["estimate"].abs().max() or 1))), 1)
-    headings = {"estimate": result.measure[0].upper() + result.measure[1:]}
+    columns: dict[str, tuple[str, Callable[[Any], str]]] = {
+        "estimate": (result.measure[0].upper() + result.measure[1:], lambda value: number(value, digits))
+    }
     if values["low"].notna().any():
-        headings |= {"low": f"{100 * result.confidence:g}% from", "high": "to"}
-    grid = _start(
-        values, {name: (text, lambda value: number(value, digits)) for name, text in headings.items()}
-    )
-    blocks: list[Block] = [Text(lead), grid, *notes(*result.notes)]
-    return Report(f"{result.method.capitalize()} importance", [*blocks, Picture(result.plot)])
+        values = values.assign(
+            bounds=[interval(low, high, digits) for low, high in values[["low", "high"]].values]
+        )
+        columns["bounds"] = (f"{100 * result.confidence:g}% interval", str)
+    blocks: list[Block] = [Text(lead), _beside_plot(_start(values, columns), result), *notes(*result.notes)]
+    return Report(f"{result.method.capitalize()} importance", blocks)
 
 
 def report_minimal_depth(result: MinimalDepth) -> Report:
@@ -53,7 +61,7 @@ def report_minimal_depth(result: MinimalDepth) -> Report:
     )
     counts = {"trees": ("Trees", count), "roots": ("As root", count), "splits": ("Splits", count)}
     grid = _start(values, {"depth": ("Mean minimal depth", number), **counts})
-    return Report("Minimal depth", [Text(lead), grid, *notes(*result.notes), Picture(result.plot)])
+    return Report("Minimal depth", [Text(lead), _beside_plot(grid, result), *notes(*result.notes)])
 
 
 def report_interactions(result: DepthInteractions) -> Report:
@@ -68,7 +76,7 @@ def report_interactions(result: DepthInteractions) -> Report:
         "A strong feature comes soon below any other, so a close pair only hints at an interaction. "
         "Check it with ct.partial_dependence of the two."
     )
-    return Report("Minimal depth in pairs", [Text(lead), grid, *notes(remark), Picture(result.plot)])
+    return Report("Minimal depth in pairs", [Text(lead), _beside_plot(grid, result), *notes(remark)])
 
 
 def report_partial_dependence(result: PartialDependence) -> Report:
@@ -92,7 +100,10 @@ def report_partial_dependence(result: PartialDependence) -> Report:
     remark = (
         "This describes the model, not causes. Where columns go together, it averages over unlikely rows."
     )
-    return Report("Partial dependence", [Text(lead), *notes(*result.notes, remark), Picture(result.plot)])
+    picture = Picture(lambda: replace(result, notes=()).plot(title=""))
+    return Report(
+        f"Partial dependence in {result.model}", [Text(lead), picture, *notes(*result.notes, remark)]
+    )
 
 
 def report_explanation(result: Explanation) -> Report:
@@ -114,5 +125,5 @@ def report_explanation(result: Explanation) -> Report:
         "condition": ("Counts most", str),
         "weight": ("Weight", lambda value: significant(value, 2)),
     }
-    blocks: list[Block] = [Text(f"{lead}."), _start(cases, columns), *notes(*result.notes)]
-    return Report("Explanations of single cases", [*blocks, Picture(result.plot)])
+    blocks: list[Block] = [Text(f"{lead}."), _beside_plot(_start(cases, columns), result)]
+    return Report("Explanations of single cases", [*blocks, *notes(*result.notes)])

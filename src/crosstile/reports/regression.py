@@ -10,7 +10,8 @@ from crosstile.arrays import Array
 from crosstile.models.linear_fit import INTERCEPT, LinearFit, level_name
 from crosstile.models.regression import ALIASED, Regression
 from crosstile.models.runaway import Ridge, Separated
-from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, facts, notes
+from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, facts, notes
+from crosstile.reports.decimals import column_writer
 
 
 def _figure(value: float) -> str:
@@ -29,7 +30,7 @@ def _fit_sentence(result: Regression) -> Text:
         right = fit.weights @ (fit.actual * (fit.linear >= 0) + (1 - fit.actual) * (fit.linear < 0))
         return Text(
             f"The model gives the log odds that {fit.target} is {fit.classes.labels[1]}, and at a cut of 0.5 "
-            f"is right about {phrasing.percent(right / result.total)} of these {cases}."
+            f"is right for {phrasing.percent(right / result.total)} of these {cases}."
         )
     if isnan(result.r2):
         return Text(f"{fit.target} is the same in all {cases}, so there is nothing to explain.")
@@ -46,15 +47,21 @@ def _coefficient_grid(result: Regression) -> Grid:
     frame = result.to_frame().rename_axis("Term")
     frame["estimate"] = _without_dust(frame["estimate"].to_numpy(), fit)
     frame = frame.iloc[: fit.smooths.start if fit.smooths else None]
+    # An estimate far below its standard error needs no more decimals than that has.
+    write = column_writer([*np.fmax(frame["estimate"].abs(), frame["se"]), *frame["se"]])
+
+    def figure(value: float) -> str:
+        return "" if isnan(value) else write(value)
+
     if result.uncertainty.reason:
-        return Grid.of(frame, {"estimate": ("Estimate", _figure)})
+        return Grid.of(frame, {"estimate": ("Estimate", figure)})
     frame["interval"] = [
-        reason or f"{_figure(low)} to {_figure(high)}"
+        reason or f"{figure(low)} to {figure(high)}"
         for low, high, reason in frame[["low", "high", "reason"]].values
     ]
     columns: dict[str, Any] = {
-        "estimate": ("Estimate", _figure),
-        "se": ("SE", _figure),
+        "estimate": ("Estimate", figure),
+        "se": ("SE", figure),
         "interval": (f"{100 * result.confidence:g}% interval", str),
         "statistic": (
             "z" if isinf(result.uncertainty.df) else "t",
@@ -132,9 +139,8 @@ def _ridge_blocks(ridge: Ridge) -> list[Block]:
     )
     return [
         Text(sentence),
-        Grid.of(ridge.to_frame().rename_axis("Term"), columns),
+        Beside([[Grid.of(ridge.to_frame().rename_axis("Term"), columns)], [Picture(ridge.plot)]]),
         *notes(remark),
-        Picture(ridge.plot),
     ]
 
 
@@ -156,19 +162,18 @@ def report_regression(result: Regression) -> Report:
         *fit.remarks,
         *result.notes,
     )
+    runs_away = bool(found) and not fit.penalised
+    picture = Picture(lambda: result.plot("terms" if fit.smooths else "coefficients"))
     blocks: list[Block] = [
         *(_separation_blocks(found) if found else []),
         _fit_sentence(result),
-        _coefficient_grid(result),
-        _summary(result),
+        Beside([[_coefficient_grid(result), _summary(result)], [] if runs_away else [picture]]),
         *remarks,
     ]
-    if found and not fit.penalised:
+    if runs_away:
         try:
             blocks += [Text("Beside a ridge fit", "heading"), *_ridge_blocks(result.ridge())]
         except ValueError as refusal:
             blocks += notes(f"No ridge fit. {refusal}")
-    else:
-        blocks.append(Picture(lambda: result.plot("terms" if fit.smooths else "coefficients")))
     kind = ("Additive " if fit.smooths else "") + ("logistic" if fit.logistic else "linear")
     return Report(f"{kind.capitalize()} regression of {fit.target} ({fit.model})", blocks)

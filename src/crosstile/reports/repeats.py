@@ -1,7 +1,8 @@
 """The report of the error in repeated measurements."""
 
 from crosstile import phrasing
-from crosstile.reports.blocks import Block, Grid, Picture, Report, Text, facts, notes
+from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, facts, notes
+from crosstile.reports.decimals import column_writer
 from crosstile.stats.repeats import RepeatError
 
 _PARTS = ["Whole error", "A model could explain", "No model could explain"]
@@ -16,12 +17,13 @@ def report_repeats(result: RepeatError) -> Report:
     )
     columns = {
         "sum_of_squares": ("Sum of squares", write),
-        "mse": ("Mean square", write),
-        "rmse": ("RMSE", write),
+        "mse": ("Mean square", column_writer(frame["mse"])),
+        "rmse": ("RMSE", column_writer(frame["rmse"])),
         "share": ("Share", phrasing.percent),
     }
     figures = {
-        "Measurements": f"{len(result.codes):,} of {phrasing.counted(len(result.ids), 'id')}",
+        "Measurements": f"{len(result.codes):,}",
+        "Things measured": f"{len(result.ids):,}",
         "Standard deviation among repeats": write(result.repeat_sd),
         "RMSE of one repeat against another": write(result.pair_rmse),
     }
@@ -31,8 +33,8 @@ def report_repeats(result: RepeatError) -> Report:
     )
     blocks: list[Block] = [
         Text(sentence if result.whole else "Every prediction is exact, so there is no error to split."),
-        Grid.of(frame, columns),
-        facts(figures),
+        Beside([[Grid.of(frame, columns)], [facts(figures)]]),
         *notes(caution, *result.notes),
     ]
-    return Report(f"Error in repeated measurements of {result.target}", [*blocks, Picture(result.plot)])
+    picture = Picture(lambda: result.plot(title=""))
+    return Report(f"Error in repeated measurements of {result.target}", [*blocks, picture])

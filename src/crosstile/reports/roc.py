@@ -45,16 +45,19 @@ def report_roc(result: Roc) -> Report:
         "Negative cases": phrasing.count(sorted_scores.negatives.total),
         "Average precision": _three(result.average_precision),
     }
-    cut: list[Block] = [Text("Best cut, by Youden's index", "heading"), facts(_cut_figures(result.best))]
+    cut: list[Block] = [
+        Text("Best threshold, by Youden's index", "heading"),
+        facts(_cut_figures(result.best)),
+    ]
     blocks: list[Block] = [Text(lead), *([Text(result.direction_note)] if result.direction_note else [])]
     drawn = result
     if len(result.strata) > len(CATEGORIES):
         drawn = replace(result, source=replace(result.source, by=()))
-    blocks.append(Beside([[facts(figures), *cut], [Picture(partial(drawn.plot, width=400))]]))
+    blocks.append(Beside([[facts(figures), *cut], [Picture(drawn.plot)]]))
     if result.strata:
         blocks += [Text("By stratum", "heading"), _areas(result.by_stratum, result.confidence)]
         blocks += notes(*_undefined(result.by_stratum))
-    chosen = "The best cut was chosen on these cases, so it will do less well on new ones."
+    chosen = "The best threshold was chosen on these cases, so it will do less well on new ones."
     flat = "The interval has no width, as the classes' scores never overlap or all tie. It is too sure."
     return Report(title, [*blocks, *notes(flat * (result.area.se == 0), chosen, *result.notes)])
 
@@ -89,14 +92,14 @@ def _cut_figures(cut: Cut) -> dict[str, str]:
 
 def report_cut(cut: Cut) -> Report:
     if math.isnan(cut.threshold):
-        return Report("", [Text(f"The best cut is undefined, as {cut.reason}.")])
-    rule = "no case" if cut.threshold == math.inf else f"scores of {cut_text(cut.shown)} or more"
+        return Report("", [Text(f"The best threshold is undefined, as {cut.reason}.")])
+    rule = "above every score" if cut.threshold == math.inf else f"of {cut_text(cut.shown)}"
     lead = (
-        f"Calling {rule} positive catches {phrasing.count(cut.tp)} of "
+        f"A threshold {rule} catches {phrasing.count(cut.tp)} of "
         f"{phrasing.counted(cut.tp + cut.fn, 'positive')}, with {phrasing.counted(cut.fp, 'false alarm')} "
         f"among {phrasing.counted(cut.fp + cut.tn, 'negative')}."
     )
-    cost = {f"Cost per case (a miss {cut.cost_ratio:g}, a false alarm 1)": _three(cut.cost)}
+    cost = {f"Cost per case (miss {cut.cost_ratio:g} : false alarm 1)": _three(cut.cost)}
     return Report("", [Text(lead), facts(_cut_figures(cut) | cost)])
 
 
@@ -107,10 +110,10 @@ def report_comparison(result: RocComparison) -> Report:
         "Two ROC curves on the same cases",
         [
             verdict(result.test, f"{first} and {second} have the same AUC"),
-            _areas(areas, a.confidence),
-            *estimates_grid([result.difference]),
+            Beside(
+                [[_areas(areas, a.confidence), *estimates_grid([result.difference])], [Picture(result.plot)]]
+            ),
             *notes("The test is DeLong's, for paired curves.", *dict.fromkeys(a.notes + b.notes)),
-            Picture(result.plot),
         ],
     )
 
@@ -130,8 +133,7 @@ def report_one_against_rest(result: OneAgainstRest) -> Report:
     ]
     blocks: list[Block] = [
         Text(lead),
-        _areas(frame, first.confidence),
+        Beside([[_areas(frame, first.confidence)], [Picture(result.plot)]]),
         *notes(*remarks, *result.notes),
-        Picture(result.plot),
     ]
     return Report(f"ROC curves: each class of {result.classes.name} against the rest", blocks)

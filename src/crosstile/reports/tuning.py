@@ -2,7 +2,8 @@
 
 from crosstile import phrasing
 from crosstile.models.tuning import Tuning, setting_label
-from crosstile.reports.blocks import Grid, Picture, Report, Text, notes
+from crosstile.reports.blocks import Beside, Grid, Picture, Report, Text, notes
+from crosstile.reports.decimals import column_writer
 
 _MOST_SETTINGS = 12
 
@@ -22,13 +23,14 @@ def report_tuning(result: Tuning) -> Report:
 
     ranked = result.scores.sort_values("estimate", ascending=result.lower_is_better, kind="stable")
     shown = ranked[ranked.index.isin(ranked.index[:_MOST_SETTINGS]) | ranked["simplest"]]
+    write = column_writer(shown[["estimate", "se"]])
     rows = [
         (
             *(setting_label(result.settings[name][row]) for name in result.settings),
-            phrasing.significant(score["estimate"]),
-            phrasing.significant(score["se"], 2),
+            write(score["estimate"]),
+            write(score["se"]),
             ", ".join(mark for mark in ("best", "simplest", "failed") if score[mark])
-            or "within" * score["within"],
+            or "near the best" * score["within"],
         )
         for row, score in zip(shown.index, shown.to_dict("records"), strict=True)
     ]
@@ -43,4 +45,5 @@ def report_tuning(result: Tuning) -> Report:
         *result.notes,
         "The winner's score is a little high, since it was picked for it. Judge the model on other rows.",
     )
-    return Report(f"Tuning {result.model}", [Text(f"{lead}."), grid, *remarks, Picture(result.plot)])
+    figures = Beside([[grid], [Picture(lambda: result.plot(title=""))]])
+    return Report(f"Tuning {result.model}", [Text(f"{lead}."), figures, *remarks])
