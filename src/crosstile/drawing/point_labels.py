@@ -29,7 +29,8 @@ _WAY = np.tile(_DIRECTIONS.T, len(_RINGS))[:, None, :]
 _COST = _RING + 8 * (_RING > 0) + np.tile(np.arange(len(_DIRECTIONS)), len(_RINGS)) * 0.2
 _LINE_COST, _NEIGHBOUR_COST = 5, 30
 _ALONG = np.linspace(0.2, 1, 5)
-_APART = np.array([6, 1])  # The least room between labels, across and up.
+_APART = np.array([6, 3])  # The least room between labels, across and up.
+_LONGEST_LEADER = 0.1  # Of the width. In a small area, longer ones only make a tangle.
 _PLATE = Paint(PAPER, opacity=0.75)
 
 
@@ -89,14 +90,17 @@ def point_labels(
     blocked = (points.within(low - radius, high + radius) > 0) | (
         (low < 0) | (high > area[:, None, None])
     ).any(axis=0)
+    blocked |= width * _LONGEST_LEADER < _RING
     # A leader line through another point would seem to lead to that one.
     for share in np.linspace(0.1, 0.9, 9):
         step = (tips - anchors) * share
         past_its_own = np.abs(step).max(axis=0) > 2 * _CELL
         blocked |= past_its_own & (points.within(anchors + step - 2, anchors + step + 2) > 0)
-    # A label that touches another point might be read as that point's.
+    # A label that touches another point might be read as that point's, and surely if its own is far.
     reach = radius + _CELL + 3
-    costs = _COST + _NEIGHBOUR_COST * np.minimum(points.within(low - reach, high + reach) - (_RING == 0), 3)
+    neighbours = points.within(low - reach, high + reach) - (_RING == 0)
+    blocked |= (_RING > 0) & (neighbours > 0)
+    costs = _COST + _NEIGHBOUR_COST * np.minimum(neighbours, 3)
     if lines:
         costs = costs + _LINE_COST * np.minimum(_Counter(_dots_along(lines), area).within(low, high), 5)
     placed, choices = _choose(np.where(blocked, np.inf, costs), low, high, anchors, tips)
