@@ -113,7 +113,7 @@ def test_wrong_shapes_are_refused_with_the_way_there():
 
 
 def test_the_key_to_log_odds_ratios_gives_each_line_on_both_scales():
-    assert "pooled ratio 1.84 (log 0.61)" in words(ct.odds_ratios(UCB).plot())
+    assert "pooled odds ratio 1.84, at 0.61" in words(ct.odds_ratios(UCB).plot())
 
 
 def test_symmetry_as_tiles_has_mirrored_cells_facing_each_other():

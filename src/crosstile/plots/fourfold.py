@@ -136,7 +136,8 @@ def fourfold_key(
     keys += [swatch(level, _RING, "line")] * rings
     remarks = [
         f"Colours are faint where the odds ratio's {level} includes 1.",
-        f"{STANDARDISATIONS[standardise]} {wedges.sides_note(table.variables[:2])}",
+        STANDARDISATIONS[standardise],
+        wedges.sides_note(table.variables[:2]),
         "* With 0.5 added to each cell, as one is empty."
         * bool((ratios.corrected & ratios.informative).any()),
         table.missing_note,

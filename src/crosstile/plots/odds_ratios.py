@@ -103,7 +103,7 @@ def odds_key(result: OddsRatios, width: float) -> Scene:
             for i, name in enumerate(series.labels)
         ]
         keys.append(swatches(series.name, entries, width))
-    keys.append(swatch("odds ratio 1 (log 0)", _NONE, "line"))
+    keys.append(swatch("odds ratio 1, at 0", _NONE, "line"))
     keys += [swatch(name, paint, "line") for name, _, paint in _references(result)]
     if (result.corrected.values & telling).any():
         keys.append(swatch("hollow: 0.5 added", Paint(PAPER, category(0), 1.5), "circle"))
@@ -145,7 +145,7 @@ def _references(result: OddsRatios) -> list[tuple[str, float, Paint]]:
     lines = [("common", result.common, INK), ("pooled", result.pooled, ORANGE)]
     return [
         (
-            f"{name} ratio {ratio_text(value)} (log {number(math.log(value))})",
+            f"{name} odds ratio {ratio_text(value)}, at {number(math.log(value))}",
             math.log(value),
             Paint(stroke=ink, width=1.3, dashed=True),
         )

@@ -121,9 +121,9 @@ def ring(shares: Array, groups: Sequence[str], size: Size, paint: Paints, link: 
 def captioned(scene: Scene, lines: Sequence[str], centre: float | None = None) -> Scene:
     """A plot over centred lines of text: its headline figure, then any small print."""
     centre = scene.width / 2 if centre is None else centre
-    shown = [shorten(line, 2 * (scene.width - centre), SMALL_TEXT, not row) for row, line in enumerate(lines)]
+    shown = [shorten(line, 2 * (scene.width - centre), SMALL_TEXT) for line in lines]
     caption = [
-        texts(centre, 11 + 15 * row, [line], MUTED if row else INK, SMALL_TEXT, bold=not row)
+        texts(centre, 11 + 15 * row, [line], MUTED if row else INK, SMALL_TEXT)
         for row, line in enumerate(shown)
     ]
     return place([(Scene(scene.width, 15 * len(lines) + 4, caption), 0, scene.height), (scene, 0, 0)])
