@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 
 import crosstile as ct
+from crosstile.reports.blocks import facts
+from crosstile.reports.markup import Markup
 from tests.support import HOSTILE, make_table, tables
 
 
@@ -81,3 +83,30 @@ def test_model_comparisons_in_latex_need_no_unicode():
     table = ct.datasets.hair_eye()
     assert ct.compare_models(table).to_latex().isascii()
     assert ct.drop_terms(ct.loglinear(table, "all pairs")).to_latex().isascii()
+
+
+def test_a_sentence_keeps_its_closing_figures_together():
+    html = ct.chisq(ct.datasets.hair_eye().margin("Hair", "Eye"))._repr_html_()
+    assert 'independent <span style="display:inline-block">(X² = 138.29, df = 9, p = 2.3e−25).</span>' in html
+
+
+def test_figures_stay_on_one_line_and_long_words_wrap():
+    html = facts(
+        {"Short": "0.173 to 0.341", "Long": "undefined, as no case was predicted to be positive"}
+    ).html(Markup())
+    assert ["nowrap" in cell for cell in html.split("<td")[1:]] == [True, False]
+
+
+def test_proportions_have_even_decimals():
+    html = make_table([[126, 55], [819, 0]]).proportions()._repr_html_()
+    assert ">0.1260<" in html
+    assert ">0.0550<" in html
+
+
+def test_a_test_without_df_has_no_column_for_them():
+    assert " df " not in repr(ct.kappa(ct.datasets.ms_patients()))
+
+
+def test_one_odds_ratio_comes_with_its_log_and_standard_error():
+    result = ct.odds_ratios(ct.datasets.ucb_admissions().margin("Gender", "Admit"))
+    assert "The log odds ratio is 0.610, with standard error 0.064." in repr(result)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from crosstile import phrasing
 from crosstile.reports.blocks import Report, Text, notes, verdict
+from crosstile.reports.decimals import column_writer
 from crosstile.reports.pivot import Layer, Pivot
 from crosstile.stats.crosstable import FIGURES, CrossTable
 from crosstile.tables.cells import Cells
@@ -30,7 +31,10 @@ def report(cells: Cells) -> Report:
     if isinstance(cells, Table):
         layer, about = count_layer(cells), phrasing.counted(cells.total, "case")
     else:
-        layer, about = Layer(cells.quantity, cells.values, _or_blank(phrasing.significant)), cells.quantity
+        layer, about = (
+            Layer(cells.quantity, cells.values, _or_blank(column_writer(cells.values))),
+            cells.quantity,
+        )
     if not cells.ndim:
         return Report("", [Text(f"{layer.name}: {layer.write(cells.values.item())}"), *notes(*cells.notes)])
     summary = f"{' × '.join(cells.names)}: {about}."
