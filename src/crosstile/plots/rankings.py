@@ -16,6 +16,7 @@ from crosstile.drawing.marks import SMALL_TEXT
 from crosstile.drawing.svg import printable
 from crosstile.drawing.text import shorten, width_of, wrap
 from crosstile.drawing.vega import records
+from crosstile.plots import charts
 from crosstile.plots.display import plot_size
 from crosstile.stats.associations import Associations
 from crosstile.stats.model_search import ModelComparison, TermTests
@@ -136,8 +137,4 @@ def _figure(
     size = plot_size(width, min(natural, 10_000) if height is None else height)
     labels = max(width_of(line, SMALL_TEXT) for name in lines for line in name)
     chart = bars.properties(width=size.width - labels - 20, height=size.height)
-    heading = [printable(line) for line in wrap(title, size.width, 3, 15, True)]
-    subtitle = [line for note in notes if note for line in wrap(note, size.width)]
-    if title or subtitle:
-        chart = chart.properties(title=alt.Title(heading, subtitle=subtitle))
-    return Figure(chart, description)
+    return charts.finished(chart, description, notes, width, title=title)

@@ -1,15 +1,18 @@
 """The scree plot of a correspondence analysis."""
 
+import altair as alt
 import numpy as np
 import pandas as pd
 
 from crosstile import phrasing
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.svg import printable
-from crosstile.drawing.text import wrap
+from crosstile.drawing.theme import BLUE
+from crosstile.drawing.vega import records
+from crosstile.plots import charts
 from crosstile.plots.correspondence_map import cautions
 from crosstile.plots.display import plot_size
 from crosstile.stats.correspondence import Correspondence
+from crosstile.stats.mca import MCAResult
 
 _NARROWEST_BAR, _WIDEST_BAR = 38, 90
 
@@ -21,10 +24,6 @@ def scree(result: Correspondence, *, title: str = "", width: float = 560, height
     >>> ct.mca(ct.datasets.titanic(), kind="indicator").scree()
     <Figure: Scree plot of 6 dimensions>
     """
-    import altair as alt
-
-    from crosstile.drawing.vega import records
-
     room = plot_size(width, height).width - 60
     shown = min(result.dimensions, int(room // _NARROWEST_BAR))
     shares = ["" if np.isnan(share) else phrasing.percent(share) for share in result.explained[:shown]]
@@ -32,6 +31,8 @@ def scree(result: Correspondence, *, title: str = "", width: float = 560, height
         {"dimension": range(1, shown + 1), "inertia": result.inertia[:shown], "share": shares}
     )
     notes = [*cautions(result), result.missing_note]
+    if isinstance(result, MCAResult) and result.kind == "adjusted" and result.rank:
+        notes.insert(0, "Adjusted shares need not add up to 100%.")
     if shown < result.dimensions:
         notes.insert(0, f"The first {shown} of {result.dimensions:,} dimensions.")
     base = alt.Chart(records(data)).encode(
@@ -46,10 +47,7 @@ def scree(result: Correspondence, *, title: str = "", width: float = 560, height
             "inertia:Q", title="Inertia", scale=alt.Scale(domain=[0, float(result.inertia[0]) * 1.1 or 1])
         ),
     )
-    chart = alt.layer(base.mark_bar(), base.mark_text(dy=-8).encode(text="share:N"))
+    chart = alt.layer(base.mark_bar(color=BLUE), base.mark_text(dy=-8).encode(text="share:N"))
     chart = chart.properties(width=min(room, shown * _WIDEST_BAR), height=height)
-    if lines := [line for note in notes if note for line in wrap(note, room, 4)]:
-        chart = chart.properties(title=alt.Title(printable(title), subtitle=lines))
-    elif title:
-        chart = chart.properties(title=printable(title))
-    return Figure(chart, f"Scree plot of {phrasing.counted(result.dimensions, 'dimension')}")
+    description = f"Scree plot of {phrasing.counted(result.dimensions, 'dimension')}"
+    return charts.finished(chart, description, notes, width, title=title)
