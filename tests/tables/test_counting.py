@@ -155,6 +155,10 @@ def test_ties_make_fewer_bins(values, expected):
         (lambda: ct.table(np.eye(2)), r"ct\.Table"),
         (lambda: ct.table("data.csv"), "read it first"),
         (lambda: ct.table([]), "no rows"),
+        (lambda: ct.table([[10, 5], [3, 12]]), r"ct\.Table"),
+        (lambda: ct.table(pd.DataFrame({"a": [1, 2]}).groupby("a")), "group-by"),
+        (lambda: ct.table({"a": [1]}, bins=4), "bins={'Age': 4}"),
+        (lambda: ct.table({"Report": [1], "Unnamed: 1": [2]}, "a"), "skiprows="),
         (lambda: ct.table(pd.DataFrame([[1, 2]], columns=["a", "a"]), "a"), "2 columns named 'a'"),
     ],
 )
@@ -186,6 +190,7 @@ def test_series_with_one_index_in_two_orders_are_not_paired_by_position():
     ("name", "grouped"),
     [
         ("size", lambda cases: pd.DataFrame(cases).groupby("a", as_index=False).size()),
+        ("0", lambda cases: pd.DataFrame(cases).groupby("a").size().reset_index()),
         ("len", lambda cases: pl.DataFrame(cases).group_by("a").len()),
         ("count_all", lambda cases: pa.table(cases).group_by("a").aggregate([([], "count_all")])),
     ],

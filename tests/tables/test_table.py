@@ -138,3 +138,9 @@ def test_drop_empty_keeps_the_cases():
 def test_errors_say_what_to_do(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call(BERKELEY)
+
+
+@pytest.mark.parametrize("method", ["margin", "pivot", "proportions", "combine"])
+def test_names_may_come_as_a_list(method):
+    reshape = getattr(ct.datasets.titanic(), method)
+    assert reshape(["Age", "Sex"]) == reshape("Age", "Sex")

@@ -169,3 +169,44 @@ def test_points_that_may_separate_thousands_are_pointed_out():
 def test_a_sheet_without_numbers_is_refused():
     with pytest.raises(ValueError, match="no numbers"):
         ct.table(read("g,a\nx,\ny,\n"), wide=True)
+
+
+def test_an_index_of_numbers_does_not_cost_the_first_column_of_counts():
+    ratings = read(",1,2,3\n1,50,19,26\n2,16,40,34\n3,12,35,65\n", index_col=0)
+    with pytest.raises(ValueError, match="wide=True"):
+        ct.table(ratings)
+    t = ct.table(ratings, wide=True)
+    assert (t.levels, t.total) == ({"row": [1, 2, 3], "column": [1, 2, 3]}, 297)
+
+    years = read(",a,b\n2020,5,6\n2021,7,8\n", index_col=0)
+    with pytest.raises(ValueError, match=r"rename_axis\('row'\)"):
+        ct.table(years, wide=True)
+    assert ct.table(years.rename_axis("row"), wide=True).total == 26
+
+
+def test_the_gaps_in_a_file_are_stated_but_not_those_of_a_pivot():
+    assert ct.table(read("g,a,b\nx,n/a,2\ny,3,4\n"), wide=True).notes == ("Taken as zero: 1 empty cell.",)
+    assert not ct.table(CASES.groupby(["Class", "Age"]).size().unstack()).notes
+
+
+def test_labelled_counts_are_not_put_under_other_levels():
+    counts = pd.crosstab(CASES.Sex, CASES.Survived)
+    for levels in (
+        {"Sex": ["Male", "Female"], "Survived": ["No", "Yes"]},
+        {"Survived": ["No", "Yes"], "Sex": ["Female", "Male"]},
+    ):
+        with pytest.raises(ValueError, match="keep each count with its label"):
+            ct.Table(counts, levels)
+    renamed = ct.Table(counts, {"Sex": ["F", "M"], "Lived": ["No", "Yes"]})
+    assert int(renamed.select(Sex="F", Lived="No")) == 126
+
+
+def test_totals_are_found_among_the_gaps_of_merged_cells():
+    sheet = read("sex,smoke,a,b,Total\nf,no,1,2,3\n,yes,3,4,7\nm,no,5,6,11\nTotal,,9,12,21\n")
+    t = ct.table(sheet, wide=True)
+    assert (t.total, t.missing, t.levels["column"]) == (14, 7, ["a", "b"])
+
+
+def test_named_subtotals_are_pointed_out():
+    sheet = read("area,sex,n\nNorth,f,1\nNorth,m,2\nNorth Total,,3\n")
+    assert "subtotals are counted as levels: 'North Total'" in ct.table(sheet, "area", weights="n").notes[0]

@@ -25,6 +25,11 @@ def by_variable(given: Mapping[Any, Any] | None, named: Mapping[str, Any]) -> di
     return {str(name): setting for name, setting in {**(given or {}), **named}.items()}
 
 
+def spread_names(names: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Names that were given one by one, or as one list."""
+    return tuple(names[0]) if len(names) == 1 and isinstance(names[0], list | tuple | pd.Index) else names
+
+
 class Cells(Reported):
     """A read-only array with a named variable on each axis. `quantity` says what the numbers are."""
 
@@ -52,6 +57,9 @@ class Cells(Reported):
         other = object.__new__(type(self))
         other.__setstate__({**vars(self), "values": values, "variables": tuple(variables), **changes})
         return other
+
+    def _noted(self, *remarks: str) -> Self:
+        return self._rebuilt(self.values, self.variables, _remarks=(*self._remarks, *remarks))
 
     def _derived(self, values: Array, variables: Iterable[Variable], step: Iterable[Derived]) -> Self:
         return self._rebuilt(values, variables, _origin=followed_by(self._origin, step))
@@ -144,14 +152,14 @@ class Cells(Reported):
         vars(other)["_remarks"] = self._remarks
         return other
 
-    def pivot(self, *names: str) -> Self:
+    def pivot(self, *names: Names) -> Self:
         """Put the named variables first, in that order.
 
         >>> from crosstile.datasets import hair_eye
         >>> hair_eye().pivot("Sex").names
         ('Sex', 'Hair', 'Eye')
         """
-        axes = self._axes(names)
+        axes = self._axes(spread_names(names))
         axes += [axis for axis in range(self.ndim) if axis not in axes]
         return self._rebuilt(self.values.transpose(axes), [self.variables[axis] for axis in axes])
 

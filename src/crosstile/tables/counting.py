@@ -9,7 +9,8 @@ import pandas as pd
 
 from crosstile.phrasing import require_choice
 from crosstile.tables.binning import Bins, read_bins
-from crosstile.tables.cells import by_variable
+from crosstile.tables.cells import spread_names
+from crosstile.tables.doubts import total_row_notes, unused_counts_notes
 from crosstile.tables.encoding import MISSING_RULES
 from crosstile.tables.engines import count_in_engine
 from crosstile.tables.frames import Frame, is_lazy, require_same_index
@@ -34,25 +35,18 @@ def table(
 ) -> Table:
     """Count data by the named columns, or by all but the weights.
 
-    Parameters
-    ----------
-    data
-        Cases, frequency form or a wide table, in a pandas, Polars or Arrow frame. Also a lazy frame
-        (Polars, DuckDB, Dask, PySpark, Ibis), a dict of columns, one column, a Series of counts, or a Table.
-    weights
-        A column's name, or an array, with the frequency of each row. False counts each row once even
-        if there is a column such as "Freq".
-    missing
-        "drop" leaves out rows with a missing value, and the table says how many. "level" counts them
-        under "(missing)".
-    bins
-        For numeric columns, `{name: edges}` or `{name: number of bins of about equal count}`.
-    wide
-        Whether the data are counts laid out by row and column labels. Needed only where that cannot be
-        told from the data. Text means True, and names the variable that runs across the top.
+    Args:
+        data: Cases, frequency form or a wide table, in a pandas, Polars or Arrow frame. Also a lazy frame
+            (Polars, DuckDB, Dask, PySpark, Ibis), a dict of columns, one column, a Series of counts, or
+            a Table.
+        weights: A column's name, or an array, with the frequency of each row. False counts each row once
+            even if there is a column such as "Freq".
+        missing: "drop" leaves out rows with a missing value, and the table says how many. "level" counts
+            them under "(missing)".
+        bins: For numeric columns, `{name: edges}` or `{name: number of bins of about equal count}`.
+        wide: Whether the data are counts laid out by row and column labels. Needed only where that cannot
+            be told from the data. Text means True, and names the variable that runs across the top.
 
-    Examples
-    --------
     >>> import crosstile as ct
     >>> df = ct.datasets.arthritis()
     >>> ct.table(df, "Treatment", "Improved").counts.tolist()
@@ -85,22 +79,25 @@ def table(
     if _groups_faster_itself(frame, request):
         return count_in_engine(frame.native, request)
     counted = tally(*read_frame(frame, request))
-    if weights is None:
-        refuse_group_sizes(frame, counted.names, counted.counts)
-    return counted
+    if weights is not None:
+        return counted
+    refuse_group_sizes(frame, counted.names, counted.counts)
+    unused = () if wide is False else unused_counts_notes(frame, request.names)
+    return counted._noted(*unused, *total_row_notes(frame))
 
 
 def read_request(
     names: tuple[Any, ...], weights: Any, missing: str, bins: Mapping[str, Bins] | None
 ) -> Request:
     require_choice("rule for missing values", missing, MISSING_RULES)
-    checked_bins = {name: read_bins(name, wanted) for name, wanted in by_variable(bins, {}).items()}
+    if not isinstance(bins, Mapping | None):
+        raise TypeError(f"bins must say which column to cut, as in bins={{'Age': {bins!r}}}.")
+    checked_bins = {str(name): read_bins(str(name), wanted) for name, wanted in (bins or {}).items()}
     return Request(_column_names(names), weights, missing, checked_bins)
 
 
 def _column_names(names: tuple[Any, ...]) -> tuple[str, ...]:
-    if len(names) == 1 and isinstance(names[0], list | tuple | pd.Index):
-        names = tuple(names[0])
+    names = spread_names(names)
     for name in names:
         if not np.isscalar(name):
             raise TypeError(

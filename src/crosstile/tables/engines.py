@@ -13,8 +13,8 @@ import pandas as pd
 
 from crosstile import limits
 from crosstile.tables.binning import Edges
-from crosstile.tables.frames import Frame
-from crosstile.tables.memory import is_text_type, read_rows
+from crosstile.tables.frames import Frame, is_text_type
+from crosstile.tables.memory import read_rows
 from crosstile.tables.request import NO_ROWS, Request
 from crosstile.tables.size import require_countable
 from crosstile.tables.table import Table

@@ -10,6 +10,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 import pandas as pd
+from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
 from crosstile.arrays import Array
 from crosstile.phrasing import listing, unknown
@@ -19,6 +20,7 @@ Column = Any
 """A pandas or Polars Series, or an Arrow ChunkedArray."""
 
 _NUMBER_AS_TEXT = r"\s*[-−$€£]?\d[\d\s.,'’]*%?\s*"
+_NO_HEADER = re.compile(r"\s*|Unnamed: \d+(_level_\d+)?|__UNNAMED__\d+|_duplicated_\d+")
 
 
 class Frame:
@@ -76,9 +78,17 @@ class Frame:
         return pd.DataFrame(nw.from_native(self.native, eager_only=True)[:most].to_dict(as_series=False))
 
 
+def is_blank_header(name: object) -> bool:
+    """Whether this is what readers of CSV and Excel files call a column that has no header."""
+    return name is None or _NO_HEADER.fullmatch(str(name)) is not None
+
+
 def require_column(name: str, names: tuple[str, ...]) -> None:
     if name not in names:
-        raise unknown("column", name, names)
+        error = unknown("column", name, names)
+        if 2 * sum(map(is_blank_header, names)) >= len(names) > 1:
+            raise ValueError(f"{error} If the file has titles above its header, read it with skiprows=.")
+        raise error
     if names.count(name) > 1:
         raise ValueError(f"There are {names.count(name)} columns named {name!r}. Rename or drop the others.")
 
@@ -115,6 +125,13 @@ def _as_native(data: Any) -> Any:
         import pyarrow as pa
 
         return pa.table(data)
+    if isinstance(data, DataFrameGroupBy | SeriesGroupBy):
+        raise TypeError("Expected a frame, but got a group-by. Pass the frame itself, or its .size().")
+    if isinstance(data, list) and data and isinstance(data[0], list | np.ndarray | pd.Series):
+        raise TypeError(
+            "Expected a frame or one column, but got a list of them. For rows of counts, use "
+            "ct.Table(counts, levels). To cross separate columns, pass them as a dict: {'a': a, 'b': b}."
+        )
     column = as_column(data)
     return _from_columns({column_name(column): column})
 
@@ -181,6 +198,19 @@ def is_numeric(column: Column) -> bool:
         kinds = ("integer", "floating", "mixed-integer-float", "decimal")
         return pd.api.types.infer_dtype(column.iloc[:1000]) in kinds
     return bool(nw.from_native(column, series_only=True).dtype.is_numeric())
+
+
+def holds_text(column: Column) -> bool:
+    if isinstance(column, pd.Series):
+        kind = pd.api.types.infer_dtype(column)
+        if kind in ("mixed", "mixed-integer"):
+            return all(map(pd.api.types.is_scalar, column))
+        return kind in ("string", "categorical")
+    return is_text_type(nw.from_native(column, series_only=True).dtype)
+
+
+def is_text_type(dtype: Any) -> bool:
+    return isinstance(dtype, nw.String | nw.Categorical | nw.Enum)
 
 
 def reads_as_numbers(column: "pd.Series[Any]") -> bool:

@@ -6,22 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from crosstile.tables.frames import Frame, is_numeric, reads_as_numbers
+from crosstile.tables.frames import Frame, is_blank_header, is_numeric, reads_as_numbers
 from crosstile.tables.totals import is_total_word
 from crosstile.tables.weights import is_count_name
 
+WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}")
+
 _GLANCE = 1000
-_NO_HEADER = re.compile(r"\s*|Unnamed: \d+(_level_\d+)?|__UNNAMED__\d+|_duplicated_\d+")
-
-
-def is_blank_header(name: object) -> bool:
-    """Whether this is what readers of CSV and Excel files call a column that has no header."""
-    return name is None or _NO_HEADER.fullmatch(str(name)) is not None
 
 
 def has_labels(index: "pd.Index[Any]") -> bool:
     """Whether an index is more than row numbers or time stamps."""
     return isinstance(index, pd.MultiIndex) or index.name is not None or index.dtype.kind not in "iuM"
+
+
+def has_number_header(sheet: pd.DataFrame) -> bool:
+    """Whether every column is headed by a whole number or a total, so that none is headed as labels are."""
+    return all(WHOLE_NUMBER.fullmatch(str(name)) or is_total_word(name) for name in sheet.columns)
 
 
 def label_columns(sheet: pd.DataFrame) -> int:
@@ -71,6 +72,8 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
         if sheet.index.is_unique and (sheet.shape[1] == 1 or _like_cases(sheet)):
             raise _ambiguity("its index", sheet)
         return sheet.index.is_unique
+    if _is_square(sheet):
+        raise _ambiguity("its index", sheet)
     split = label_columns(sheet)
     labels, body = sheet.iloc[:, :split], sheet.iloc[:, split:].dropna(axis=1, how="all")
     if body.empty or not _all_numbers(body) or labels.dropna().duplicated().any():
@@ -82,6 +85,11 @@ def is_wide(frame: Frame, names: tuple[str, ...]) -> bool:
     if is_blank_header(labels.columns[0]) and not is_numeric(labels.iloc[:, 0]) and not _like_cases(body):
         return True
     raise _ambiguity(repr(str(labels.columns[0])), body)
+
+
+def _is_square(sheet: pd.DataFrame) -> bool:
+    """Whether a header of text repeats the index, as when a table of ratings is read with `index_col=0`."""
+    return len(sheet) > 1 and list(map(str, sheet.index)) == list(sheet.columns) and _all_numbers(sheet)
 
 
 def _is_words(column: "pd.Series[Any]") -> bool:

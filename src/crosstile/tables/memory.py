@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
-
-import narwhals as nw
-import pandas as pd
+from typing import NamedTuple
 
 from crosstile.arrays import Array
 from crosstile.tables.binning import Edges, choose_edges, cut
 from crosstile.tables.encoding import Encoded, encode
-from crosstile.tables.frames import Column, Frame, as_pandas, reads_as_numbers
+from crosstile.tables.frames import Column, Frame, as_pandas, holds_text, reads_as_numbers
 from crosstile.tables.request import NO_ROWS, Request
 from crosstile.tables.totals import total_marks
 from crosstile.tables.weights import read_weights
@@ -58,19 +55,6 @@ def read_rows(
     marks = None
     if request.weighted:
         unique = (name for name in others if frame.names.count(name) <= 1)
-        found = (total_marks(frame[name], name) for name in unique if _holds_text(frame[name]))
+        found = (total_marks(frame[name], name) for name in unique if holds_text(frame[name]))
         marks = [column for column in found if column is not None]
     return Rows(columns, weights, request.missing, edges, marks)
-
-
-def _holds_text(column: Column) -> bool:
-    if isinstance(column, pd.Series):
-        kind = pd.api.types.infer_dtype(column)
-        if kind in ("mixed", "mixed-integer"):
-            return all(map(pd.api.types.is_scalar, column))
-        return kind in ("string", "categorical")
-    return is_text_type(nw.from_native(column, series_only=True).dtype)
-
-
-def is_text_type(dtype: Any) -> bool:
-    return isinstance(dtype, nw.String | nw.Categorical | nw.Enum)

@@ -13,8 +13,9 @@ from crosstile.arrays import Array, ratio
 from crosstile.phrasing import listing
 from crosstile.tables import regrouping
 from crosstile.tables.binning import Bins
-from crosstile.tables.cells import Cells, by_variable
+from crosstile.tables.cells import Cells, Names, by_variable, spread_names
 from crosstile.tables.frames import Frame, numbers
+from crosstile.tables.layout import has_labels
 from crosstile.tables.provenance import Derived, origin_of, regrouped
 from crosstile.tables.size import require_cells
 from crosstile.tables.variable import Level, Variable, checked_variable, require_distinct
@@ -43,6 +44,8 @@ class Table(Cells):
         variables = [checked_variable(name, values) for name, values in levels.items()]
         require_distinct((variable.name for variable in variables), "the variables")
         require_cells({variable.name: len(variable) for variable in variables})
+        if isinstance(counts, pd.DataFrame | pd.Series):
+            _require_same_order(counts, variables)
         values = np.asarray(counts)
         shape = tuple(map(len, variables))
         if values.shape != shape:
@@ -77,7 +80,7 @@ class Table(Cells):
         """Other counts, such as expected ones, on the same cells."""
         return self._rebuilt(counts, self.variables)
 
-    def margin(self, *names: str) -> Self:
+    def margin(self, *names: Names) -> Self:
         """Keep the named variables, in that order, and sum over the rest.
 
         >>> from crosstile.datasets import titanic
@@ -85,17 +88,17 @@ class Table(Cells):
         [[1364, 367], [126, 344]]
         """
         front = self.pivot(*names)
-        kept = len(names)
+        kept = len(spread_names(names))
         return self._rebuilt(front.values.sum(axis=tuple(range(kept, self.ndim))), front.variables[:kept])
 
-    def proportions(self, *given: str) -> Cells:
+    def proportions(self, *given: Names) -> Cells:
         """Each cell's share of the total, or of its margin of the `given` variables (NaN if that is empty).
 
         >>> from crosstile.datasets import titanic
         >>> titanic().margin("Sex", "Survived").proportions("Sex").values.round(2).tolist()
         [[0.79, 0.21], [0.27, 0.73]]
         """
-        summed = tuple(set(range(self.ndim)).difference(self._axes(given)))
+        summed = tuple(set(range(self.ndim)).difference(self._axes(spread_names(given))))
         return self.with_values(ratio(self.values, self.values.sum(summed, keepdims=True)), "Proportion")
 
     def _regrouped(self, name: str, change: regrouping.Regrouping) -> Self:
@@ -134,14 +137,14 @@ class Table(Cells):
             table = table._regrouped(name, change)
         return table
 
-    def combine(self, *names: str, name: str | None = None, sep: str = ":") -> Self:
+    def combine(self, *names: Names, name: str | None = None, sep: str = ":") -> Self:
         """Make one variable of several, with a level for each combination, in the place of the earliest.
 
         >>> from crosstile.datasets import titanic
         >>> titanic().combine("Sex", "Age").levels["Sex:Age"]
         ['Male:Child', 'Male:Adult', 'Female:Child', 'Female:Adult']
         """
-        axes = self._axes(names)
+        axes = self._axes(spread_names(names))
         if len(axes) < 2:
             raise ValueError(f"Name two or more variables to combine, from {listing(map(repr, self.names))}.")
         parts = [self.variables[axis] for axis in axes]
@@ -154,7 +157,9 @@ class Table(Cells):
         variables = [variable for axis, variable in enumerate(self.variables) if axis not in axes]
         variables.insert(min(axes), joint)
         require_distinct((variable.name for variable in variables), "the variables", "Choose another name=.")
-        values = self.pivot(*self.names[: min(axes)], *names).values.reshape([len(v) for v in variables])
+        values = self.pivot(*self.names[: min(axes)], *spread_names(names)).values.reshape(
+            [len(v) for v in variables]
+        )
         step = Derived(joint.name, tuple(part.name for part in parts), tuple(map(len, parts)))
         return self._derived(values, variables, [step])
 
@@ -254,3 +259,16 @@ class Table(Cells):
         ]
         source = Frame(frame)
         return source.where(np.logical_or.reduce([recipe.matches(source, cells) for recipe in self._origin]))
+
+
+def _require_same_order(counts: "pd.DataFrame | pd.Series[Any]", variables: list[Variable]) -> None:
+    """Counts are read by position, so labels that they carry must not be these levels in other places."""
+    for index, variable in zip(counts.axes, variables, strict=False):
+        own = tuple(index)
+        is_given = any(set(own) == set(other.levels) for other in variables)
+        if has_labels(index) and is_given and own != variable.levels:
+            raise ValueError(
+                f"The counts are labelled {listing(map(repr, own))} where the levels of {variable.name!r} "
+                f"are {listing(map(repr, variable.levels))}. To keep each count with its label, use "
+                "ct.table(counts, wide=True), then .reorder(...) or .pivot(...)."
+            )

@@ -7,13 +7,14 @@ import numpy as np
 
 from crosstile.arrays import Array
 from crosstile.tables.binning import Edges
+from crosstile.tables.doubts import shares_notes, thousands_notes
 from crosstile.tables.encoding import Encoded, with_missing_level
 from crosstile.tables.levels import Level
 from crosstile.tables.provenance import Recipe, Source
 from crosstile.tables.size import require_cells
 from crosstile.tables.table import Table
 from crosstile.tables.totals import find_totals, totals_notes, without_totals
-from crosstile.tables.weights import as_counts, thousands_notes
+from crosstile.tables.weights import as_counts
 
 _BLOCK = 1 << 17  # Rows at a time: the working arrays stay in the processor's cache.
 
@@ -35,13 +36,13 @@ def tally(
     require_cells({variable.name: len(variable) for variable in variables})
     shape = tuple(map(len, variables))
     sums = _add_rows([column.codes for column in columns], shape, weights)
-    counts = sums[:-1] if weights is None else as_counts(sums[:-1])
+    counts = (sums[:-1] if weights is None else as_counts(sums[:-1])).reshape(shape)
     sources = tuple(Source(variable, edges.get(variable.name), missing) for variable in variables)
     return Table._counted(
-        counts.reshape(shape),
+        counts,
         variables,
         missing=as_counts(sums[-1:]).item(),
-        _remarks=remarks,
+        _remarks=remarks + shares_notes(counts),
         _origin=(Recipe(sources, tuple(dropped)),),
     )
 

@@ -27,6 +27,11 @@ def is_total_word(level: object) -> bool:
     return isinstance(level, str) and level.strip().casefold() in TOTAL_WORDS
 
 
+def is_surely_total(level: object) -> bool:
+    """A total word other than "All" and "Sum", which are often real levels."""
+    return is_total_word(level) and "total" in str(level).casefold()
+
+
 def total_marks(column: Column, name: str) -> Encoded | None:
     """A column that is not being counted, reduced to its total words and the rest; None if it has none."""
     found = distinct(column)
@@ -59,7 +64,8 @@ def find_totals(columns: list[Encoded], weights: Array) -> list[Mark]:
                 marked[:, at] |= codes[:, at] == code
             # Beside a "Total", a blank is either a missing value or a label that nobody filled in.
             is_total = np.asarray(marked.any(axis=1))
-            readings = (marked, marked | (codes < 0))
+            blank, after = codes < 0, np.logical_or.accumulate(marked, axis=1)
+            readings = (marked, marked | blank, marked | (blank & after))
             if any(_add_up(codes, cells.to_numpy(), is_total, summed) for summed in readings):
                 return list(marks)
     return []
@@ -96,9 +102,21 @@ def totals_notes(dropped: list[tuple[str, Level]], variables: list[Variable]) ->
         f"{level!r} in {variable.name!r} is not the sum of the other levels, so it is counted as a level."
         for variable in variables
         for level in variable.levels
-        if is_total_word(level) and "total" in str(level).casefold()
+        if is_surely_total(level)
+    ]
+    notes += [
+        f"In {variable.name!r}, what look like subtotals are counted as levels: "
+        f"{listing(map(repr, found), most=3)}. Drop those rows first."
+        for variable in variables
+        if (found := _subtotals(variable))
     ]
     if dropped:
         where = listing(f"{level!r} in {name!r}" for name, level in dropped)
         notes.insert(0, f"Left out as the sum of the other levels: {where}.")
     return tuple(notes)
+
+
+def _subtotals(variable: Variable) -> list[str]:
+    """Levels such as "North Total" beside "North", as Excel's pivot tables have."""
+    texts = [level for level in variable.levels if isinstance(level, str) and level.endswith(" Total")]
+    return [text for text in texts if text.removesuffix(" Total") in variable.labels]

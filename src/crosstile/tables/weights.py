@@ -11,11 +11,8 @@ from crosstile.tables.frames import Frame, is_numeric, numbers
 from crosstile.tables.levels import is_missing
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "n", "count_all", "count_star()"}
-_GROUP_SIZE_NAMES = (
-    "size",
-    "len",
-)  # What pandas and Polars call a group's count; also names of measurements.
-_GLANCE = 1000
+# What pandas and Polars call a group's count; also names of measurements.
+_GROUP_SIZE_NAMES = ("size", "len", "0")
 
 
 def is_count_name(name: object) -> bool:
@@ -86,21 +83,6 @@ def require_frequencies(values: Array, what: str) -> None:
         raise ValueError(f"{what} must not be negative, but one is {low:g}. Correct it or leave it out.")
     if np.isinf(high):
         raise ValueError(f"{what} must be finite, but one is infinite. Correct it or leave it out.")
-
-
-def thousands_notes(weights: Array) -> tuple[str, ...]:
-    """A warning for counts such as 1.068 among whole ones: many countries write 1,068 that way."""
-    values = weights[:_GLANCE][weights[:_GLANCE] > 0]
-    broken = values[values != np.floor(values)]
-    if not 0 < len(broken) <= len(values) / 2 or broken.min() < 1 or values.max() >= 1000:
-        return ()
-    telling = broken[broken != broken.round(2)]
-    if not len(telling) or (broken != broken.round(3)).any():
-        return ()
-    return (
-        f"Most counts are whole, but some have three decimals, such as {telling[0]:.3f}. "
-        "If the point separates thousands, read the file with thousands='.' and decimal=','.",
-    )
 
 
 def as_counts(values: Array) -> Array:

@@ -1,16 +1,15 @@
 """Reading counts that are already laid out by label: a cross-tabulation, a sheet, a Series of counts."""
 
-import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import listing
+from crosstile.phrasing import counted, listing
 from crosstile.tables.encoding import Encoded, encode, recode
-from crosstile.tables.frames import numbers
-from crosstile.tables.layout import has_labels, is_blank_header, label_columns
+from crosstile.tables.frames import is_blank_header, is_numeric, numbers
+from crosstile.tables.layout import WHOLE_NUMBER, has_labels, has_number_header, label_columns
 from crosstile.tables.levels import Level, is_missing, label, looks_sorted
 from crosstile.tables.request import NO_ROWS
 from crosstile.tables.table import Table
@@ -18,8 +17,6 @@ from crosstile.tables.tally import tally
 from crosstile.tables.totals import is_total_word
 from crosstile.tables.variable import Variable, unused_name
 from crosstile.tables.weights import require_frequencies
-
-_WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
 def count_series(series: "pd.Series[Any]", missing: str) -> Table:
@@ -47,7 +44,10 @@ def count_sheet(sheet: pd.DataFrame, missing: str, header_name: str | None = Non
     height, width = sheet.shape
     columns = [Encoded(codes.repeat(width), variable) for codes, variable in down]
     columns += [Encoded(np.tile(codes, height), variable) for codes, variable in across]
-    return tally(columns, _frequencies(values.ravel()), missing, {}, [])
+    table = tally(columns, _frequencies(values.ravel()), missing, {}, [])
+    # pandas leaves gaps for cells with no cases. A file's gaps may also be "n/a", or withheld counts.
+    gaps = 0 if any(sheet.columns.names) else int(np.isnan(values).sum())
+    return table._noted(f"Taken as zero: {counted(gaps, 'empty cell')}.") if gaps else table
 
 
 def _frequencies(values: Array) -> Array:
@@ -59,14 +59,29 @@ def _frequencies(values: Array) -> Array:
 def _labelled(sheet: pd.DataFrame) -> pd.DataFrame:
     """The sheet with its row labels in the index, and without the rows and columns that are only padding."""
     sheet = sheet.loc[:, ~(sheet.isna().all().to_numpy() & [is_blank_header(name) for name in sheet.columns])]
-    bare_matrix = isinstance(sheet.columns, pd.RangeIndex) or sheet.columns.dtype.kind in "iu"
-    if not has_labels(sheet.index) and not bare_matrix and sheet.shape[1] > 1:
+    if not has_labels(sheet.index) and sheet.shape[1] > 1 and not _all_counts(sheet):
+        _require_plain_labels(sheet)
         split = label_columns(sheet)
         labels = [column.rename(_first_word(name)) for name, column in sheet.iloc[:, :split].items()]
         sheet = sheet.iloc[:, split:].set_index(labels)
         _require_own_labels(sheet)
     unlabelled = sheet.index.to_frame().map(is_missing).all(axis=1).to_numpy()
     return sheet.loc[~(unlabelled & sheet.isna().all(axis=1).to_numpy())]
+
+
+def _all_counts(sheet: pd.DataFrame) -> bool:
+    """Whether the first column holds counts like the rest, and so the row labels are the index."""
+    return has_number_header(sheet) and is_numeric(sheet.iloc[:, 0])
+
+
+def _require_plain_labels(sheet: pd.DataFrame) -> None:
+    """An index of numbers that does not start at 0 may be labels, such as years, or what a filter left."""
+    first = sheet.columns[0]
+    if len(sheet) and 0 not in sheet.index and is_numeric(sheet.iloc[:, 0]) and not is_blank_header(first):
+        raise ValueError(
+            f"The row labels could be the numbers in the index, or those in {first!r}. "
+            f"Pass data.rename_axis('row') for the index, or data.set_index({first!r}) for that column."
+        )
 
 
 def _require_own_labels(sheet: pd.DataFrame) -> None:
@@ -95,7 +110,7 @@ def _header(columns: "pd.Index[Any]", rows: Variable) -> "pd.Index[Any]":
     if columns.name is not None:
         return columns
     # A file's header is always text. It may stand for whole numbers, or for the row labels.
-    same: dict[str, Level] = {name: int(name) for name in map(str, columns) if _WHOLE.fullmatch(name)}
+    same: dict[str, Level] = {name: int(name) for name in map(str, columns) if WHOLE_NUMBER.fullmatch(name)}
     same |= {label(level): level for level in rows.levels}
     if all(name in same or is_total_word(name) for name in columns):
         return pd.Index([same.get(name, name) for name in columns])
