@@ -57,7 +57,7 @@ def test_other_options_go_to_jupyterlab_and_its_status_comes_back(tmp_path):
 
 def test_says_how_to_install_jupyterlab(monkeypatch):
     monkeypatch.setattr(workshop, "find_spec", lambda name: None)
-    with pytest.raises(SystemExit, match="pip install jupyterlab"):
+    with pytest.raises(SystemExit, match="pip install jupyterlab scikit-learn statsmodels"):
         workshop.main(["workshop"])
 
 

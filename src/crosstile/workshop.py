@@ -15,6 +15,7 @@ from pathlib import Path
 from crosstile.phrasing import counted, listing
 
 _SHARED = "share/crosstile/notebooks/"
+_LAB = ("jupyterlab", "scikit-learn", "statsmodels", "openpyxl")
 
 
 def installed_notebooks() -> dict[str, Path]:
@@ -48,8 +49,8 @@ def copy_notebooks(folder: Path) -> None:
 
 def open_lab(folder: Path, options: Sequence[str]) -> None:
     if find_spec("jupyterlab") is None:
-        install = shlex.join([sys.executable, "-m", "pip", "install", "jupyterlab"])
-        sys.exit(f"JupyterLab is not installed. Install it, then run this again:\n\n    {install}")
+        install = shlex.join([sys.executable, "-m", "pip", "install", *_LAB])
+        sys.exit(f"JupyterLab is not installed. Install what the lessons use, then retry:\n\n    {install}")
     command = [sys.executable, "-m", "jupyterlab", "--allow-root", f"--notebook-dir={folder.resolve()}"]
     sys.stdout.flush()
     with subprocess.Popen([*command, *options]) as lab:
