@@ -3,7 +3,7 @@ import pytest
 
 import crosstile as ct
 from crosstile.drawing.marks import ROWS
-from crosstile.plots.cases import case_points, thinned
+from crosstile.plots.cases import case_points, overlap_remark, thinned
 from crosstile.stats.measurements import Measurements
 from tests.measured import clouds, iris
 from tests.support import HOSTILE, LONG, assert_readable, words
@@ -61,6 +61,7 @@ def test_a_case_does_not_hide_one_of_another_class():
     under, *others = case_points(x, x, codes)
     radii = {float(mark.x[0]): mark.radius for mark in others}
     assert radii[1] < under.radius == radii[3]
+    assert overlap_remark([under, *others]) and not overlap_remark([under])
 
 
 def test_the_row_titles_of_a_pairs_plot_are_in_line():

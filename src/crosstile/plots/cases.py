@@ -7,7 +7,7 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.legend import swatch, swatches
-from crosstile.drawing.marks import ROWS, SHAPES, SMALL_TEXT, Link, Mark, Paint, points
+from crosstile.drawing.marks import ROWS, SHAPES, SMALL_TEXT, Link, Paint, Points, points
 from crosstile.drawing.scene import Scene, paragraph, stack
 from crosstile.drawing.theme import MUTED, category
 from crosstile.stats.measurements import Measurements
@@ -59,12 +59,12 @@ def case_points(
     radius: float | None = None,
     link: Link | None = None,
     keys: Array | None = None,
-) -> list[Mark]:
+) -> list[Points]:
     """The largest class first, so that it hides no other. A case on top of another class's is smaller."""
     many = len(codes) > CROWDED
     radius, opacity = radius or (2.7 if many else 3.8), 0.75 if many else 1
     places, drawn = x + 1j * y, np.zeros(len(codes), bool)
-    marks: list[Mark] = []
+    marks: list[Points] = []
     for k in np.argsort(-np.bincount(codes), kind="stable").tolist():
         own, paint = codes == k, Paint(category(k), opacity=opacity)
         on_top = own & (False if many else np.isin(places, places[drawn]))
@@ -84,6 +84,11 @@ def case_points(
                 )
         drawn |= own
     return marks
+
+
+def overlap_remark(dots: Sequence[Points]) -> str:
+    """What the smaller of `case_points` mean, if there are any."""
+    return "A point of two colours has cases of both classes." * (len({dot.radius for dot in dots}) > 1)
 
 
 def class_legend(cases: Measurements, width: float, extras: Sequence[Scene] = ()) -> Scene:

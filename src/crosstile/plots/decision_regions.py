@@ -13,7 +13,14 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch, swatches
 from crosstile.drawing.marks import ROWS, Paint, points
 from crosstile.drawing.theme import MUTED
-from crosstile.plots.cases import case_points, class_legend, small_print, thinned, thinning_remark
+from crosstile.plots.cases import (
+    case_points,
+    class_legend,
+    overlap_remark,
+    small_print,
+    thinned,
+    thinning_remark,
+)
 from crosstile.plots.class_map import WRONG_KEY, class_regions, plane, require_tellable, rings, wash
 from crosstile.plots.display import finished, plot_size
 from crosstile.stats.discriminant import Discriminant
@@ -84,18 +91,20 @@ def decision_regions(
     axes, shown = plane(cases, size), cases.take(thinned(cases.values, cases.codes, _MOST_POINTS))
     x, y = axes.x(shown.values[:, 0]), axes.y(shown.values[:, 1])
     marks = class_regions(axes, classify, len(classes))
+    dots = [] if actual is None else case_points(x, y, shown.codes)
     if actual is None:
         marks.append(points(x, y, Paint(MUTED, opacity=0.6), 2.3, name=ROWS))
         keys = [swatch(text, replace(wash(k), opacity=0.35)) for k, text in enumerate(classes.labels)]
         legend = swatches("Predicted", keys, size.width)
     else:
         wrong = [] if held else rings(x, y, classify(shown.values) != shown.codes)
-        marks += [*case_points(x, y, shown.codes), *wrong]
+        marks += [*dots, *wrong]
         legend = class_legend(cases, size.width, [WRONG_KEY] * len(wrong))
     fixed = phrasing.listing((f"{column} = {_written(value)}" for column, value in held.items()), most=8)
     remarks = [
         "The background has the colour of the predicted class." * (actual is not None),
         f"Regions are for {fixed}. A case with other values may be predicted otherwise." * bool(held),
+        overlap_remark(dots),
         thinning_remark(len(shown), len(cases)),
         *cases.notes,
     ]

@@ -13,7 +13,14 @@ from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, paths
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import EDGE, INK, category
-from crosstile.plots.cases import case_points, class_legend, small_print, thinned, thinning_remark
+from crosstile.plots.cases import (
+    case_points,
+    class_legend,
+    overlap_remark,
+    small_print,
+    thinned,
+    thinning_remark,
+)
 from crosstile.plots.class_map import BOUNDARY, WRONG_KEY, class_regions, plane, require_tellable, rings, wash
 from crosstile.plots.display import finished, plot_size
 from crosstile.stats.discriminant import Discriminant
@@ -86,7 +93,7 @@ class Stage:
         link = Link({variable.name: variable.labels for variable in table.variables}, {"Cases": table.counts})
         dots = case_points(x, y, codes, link=link, keys=codes * len(priors) + predicted)
         legend = class_legend(self.cases, size.width, [WRONG_KEY] * len(wrong))
-        below = small_print([remark, *self.remarks], size.width)
+        below = small_print([remark, overlap_remark(dots), *self.remarks], size.width)
         description = f"{result.kind.capitalize()} discriminant of {result.classes.name}"
         scene = finished(axes.scene([*marks, *dots, *wrong]), title, legend, below)
         return Figure(scene, f"{description} by {phrasing.listing(result.features, most=6)}")

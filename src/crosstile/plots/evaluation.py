@@ -60,7 +60,9 @@ def plot_evaluation(
             .mark_tick(color=_SPLIT, size=20, thickness=1.5, opacity=1, orient="vertical")
             .encode(x=alt.X("value:Q", axis=axis, scale=scale), y=y),
             rows.mark_rule(color=theme.BLUE, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
-            rows.mark_circle(color=theme.BLUE, size=90, opacity=1).encode(x="estimate:Q"),
+            rows.mark_circle(color=theme.BLUE, size=130, opacity=1, stroke=theme.PAPER).encode(
+                x="estimate:Q"
+            ),
             rows.mark_point(shape="diamond", color=theme.ORANGE, size=260, opacity=1).encode(x="apparent:Q"),
         ]
         panels.append(charts.panel(layers, area, height).properties(view={"stroke": theme.EDGE}))

@@ -1,5 +1,6 @@
 """A regression's cases: actual against predicted, and the four diagnostic panels."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -79,23 +80,34 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
     across = 2 if width >= 480 else 1
     area, along = width / across - _AXIS - 14, "Predicted log odds" if fit.logistic else "Predicted"
 
-    def panel(x: Array, y: Array, titles: tuple[str, str], named: Array, smooth: bool = True) -> Scatter:
-        plot = Scatter(Linear.around(titles[0], x), Linear.around(titles[1], y, 0), area, height)
+    def panel(
+        x: Array,
+        y: Array,
+        titles: tuple[str, str],
+        named: Array,
+        smooth: bool = True,
+        guide: Sequence[float] = (),
+    ) -> Scatter:
+        """`guide` is the slope and intercept of the line to expect."""
+        pad = 0.12 if guide else 0.05  # Room for names in the corners, beside the line.
+        plot = Scatter(Linear.around(titles[0], x), Linear.around(titles[1], y, 0, pad=pad), area, height)
         plot.points(x[rows], y[rows])
         if smooth:
             plot.line(*_smooth(x, y))
+        if guide:
+            ends = [plot.x.low, plot.x.high]
+            plot.guide(ends, np.polyval(guide, ends))
         names = dict(zip(named.tolist(), map(str, cases.index[named]), strict=True))
         plot.names(x[rows], y[rows], [names.get(row, "") for row in rows.tolist()])
         return plot
 
-    first = panel(
-        fit.linear, residual, (along, "Deviance residual" if fit.logistic else "Residual"), outliers
-    )
-    first.line([first.x.low, first.x.high], [0, 0], GUIDE)
-    second = panel(normal, scaled, ("Normal quantile", kind.capitalize()), outliers, smooth=False)
+    raw = "Deviance residual" if fit.logistic else "Residual"
+    first = panel(fit.linear, residual, (along, raw), outliers, guide=(0, 0))
     lower, upper = np.nanquantile(scaled, [0.25, 0.75])
-    ends = np.array([second.x.low, second.x.high])
-    second.line(ends, (lower + upper) / 2 + ends * (upper - lower) / (2 * special.ndtri(0.75)), GUIDE)
+    quartiles = (upper - lower) / (2 * special.ndtri(0.75)), (lower + upper) / 2
+    second = panel(
+        normal, scaled, ("Normal quantile", kind.capitalize()), outliers, smooth=False, guide=quartiles
+    )
     third = panel(fit.linear, np.sqrt(np.abs(scaled)), (along, f"√|{kind}|"), outliers)
     panels: list[Any] = [
         first.panel("Residuals against predictions"),
@@ -112,7 +124,7 @@ def diagnostics_figure(result: Regression, width: float, height: float, title: s
         panels.append(fourth.panel("Residuals against leverage"))
     undefined = len(scaled) - count
     remarks = [
-        "Row labels mark the largest residuals"
+        "Where they fit, row labels mark the largest residuals"
         + ("." if reason else ", and in the last panel the largest Cook's distances."),
         "Outcomes of 0 and 1 make two strands of residuals, which need not be normal." * fit.logistic,
         f"Only in the first panel, being fitted exactly: {phrasing.counted(undefined, 'row')}."

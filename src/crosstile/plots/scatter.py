@@ -24,10 +24,12 @@ class Scatter:
     def __init__(self, x: Linear, y: Linear, width: float, height: float) -> None:
         self.width, self.height, self.layers = width, height, list[Any]()
         self.x, self.y = x, y
+        self._guides = np.empty((2, 0))
 
     def _chart(self, x: ArrayLike, y: ArrayLike, **more: Any) -> Any:
         def scaled(scale: Linear, length: float) -> dict[str, Any]:
             axis = charts.number_axis(scale.title, length)
+            axis.labelFlush = 6  # A label that stuck out at the top would lift its panel's title.
             return {"axis": axis, "scale": alt.Scale(domain=[scale.low, scale.high], nice=False, zero=False)}
 
         frame = pd.DataFrame({"x": np.asarray(x, float), "y": np.asarray(y, float), **more})
@@ -45,12 +47,20 @@ class Scatter:
         style = {"color": paint.stroke, "strokeWidth": paint.width, "strokeDash": [4, 3] * paint.dashed}
         self.layers.append(self._chart(x, y).mark_line(clip=True, **style))
 
+    def guide(self, x: ArrayLike, y: ArrayLike) -> None:
+        """A dashed line between two ends, which names given later keep clear of."""
+        self.line(x, y, GUIDE)
+        start, end = np.array([x, y], float).T
+        self._guides = np.hstack([self._guides, np.linspace(start, end, 60).T])
+
     def diagonal(self) -> None:
         ends = [max(self.x.low, self.y.low), min(self.x.high, self.y.high)]
-        self.line(ends, ends, GUIDE)
+        self.guide(ends, ends)
 
     def names(self, x: Array, y: Array, texts: list[str]) -> None:
         """Name points, clear of every point and of each other. Those whose text is "" are only kept clear."""
+        x, y = np.hstack([[x, y], self._guides])
+        texts = texts + [""] * self._guides.shape[1]
         left, top = self.x.share(x) * self.width, (1 - self.y.share(y)) * self.height
         placed = point_labels(left, top, texts, self.width, self.height, radius=3, widest=80)
         for mark in filter(len, placed.marks):

@@ -56,7 +56,7 @@ def report_slices(result: ErrorSlices) -> Report:
     blocks += [
         Beside([tables, [Picture(result.plot)]]),
         *notes(
-            f"A slice needs {phrasing.count(result.min_size)} {population(result)}, which n counts. Slices "
+            f"n counts {population(result)}; a slice needs {phrasing.count(result.min_size)}. Slices "
             "overlap, so one weak spot can show in several. The leading rates were picked for being high, "
             "and will tend to be lower on new data.",
             "These are the first ten; .slices and .features have more."
