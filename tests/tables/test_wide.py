@@ -210,3 +210,14 @@ def test_totals_are_found_among_the_gaps_of_merged_cells():
 def test_named_subtotals_are_pointed_out():
     sheet = read("area,sex,n\nNorth,f,1\nNorth,m,2\nNorth Total,,3\n")
     assert "subtotals are counted as levels: 'North Total'" in ct.table(sheet, "area", weights="n").notes[0]
+
+
+@pytest.mark.parametrize("call", [ct.table, ct.goodfit])
+def test_a_filtered_column_called_count_is_not_taken_for_frequencies(call):
+    insects = pd.DataFrame({"spray": list("AABAB"), "count": [10, 7, 3, 20, 1]})
+    with pytest.raises(ValueError, match="could hold counts"):
+        call(insects[insects.spray == "A"]["count"])
+
+
+def test_the_value_counts_of_unnamed_numbers_are_frequencies():
+    assert ct.table(pd.Series([5, 2, 5, 9, 5, 2]).value_counts()).counts.tolist() == [2, 3, 1]

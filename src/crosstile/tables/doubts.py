@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from crosstile.arrays import Array
 from crosstile.tables.frames import Frame, as_pandas, holds_text, is_blank_header, is_numeric
@@ -66,7 +67,7 @@ def total_row_notes(frame: Frame) -> tuple[str, ...]:
     if not frame.names or frame.names.count(frame.names[0]) > 1:
         return ()
     column = frame[frame.names[0]]
-    last = as_pandas(column[-1:]).iloc[0]
+    last = column.iloc[-1] if isinstance(column, pd.Series) else as_pandas(column[-1:]).iloc[0]
     if not is_surely_total(last) or (as_pandas(column) == last).sum() > 1:
         return ()
     return (f"The last row is labelled {last!r}, but was read as a case. If it holds totals, drop it.",)

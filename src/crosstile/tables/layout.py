@@ -41,9 +41,9 @@ def holds_counts(series: "pd.Series[Any]") -> bool:
     named_for_counts = is_count_name(series.name) or series.name in ("size", "proportion")
     if not has_labels(index) and not is_count_name(series.name):
         return False
-    if (named_for_counts or series.name is None) and not (
-        isinstance(index, pd.RangeIndex) and not index.name
-    ):
+    # Row numbers that a filter left look like labels. Only `value_counts()` puts the commonest first.
+    labelled = has_labels(index) or (series.is_monotonic_decreasing and not isinstance(index, pd.RangeIndex))
+    if labelled and (named_for_counts or series.name is None):
         return True
     raise ValueError(
         f"The Series {series.name!r} could hold counts of the labels in its index, or a case in each row. "
