@@ -1,5 +1,8 @@
 """Long fits can be stopped, and long use leaves nothing behind in the kernel or the page."""
 
+from functools import partial
+
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -106,43 +109,46 @@ def page_holds(notebook):
     return counters["nodes"], counters["jsEventListeners"], heap["usedSize"]
 
 
-def growth(before, after):
-    return [new - old for old, new in zip(before, after, strict=True)]
+def growth_per_round(notebook, work, rounds=5):
+    """The median growth of what the page holds, over rounds of `work`.
+
+    A leak grows in every round. JupyterLab's own nodes and listeners grow now and then, by hundreds.
+    """
+    held = [page_holds(notebook)]
+    for _ in range(rounds):
+        work()
+        held.append(page_holds(notebook))
+    return np.median(np.diff(held, axis=0), axis=0)
 
 
 def test_a_thousand_moves_leak_nothing(lab):
     notebook = lab.notebook(WATCHED, "w = t.explore(); w")
     pivot = slider(notebook.explorer(), "Pivot order")
     pivot.evaluate(MOVES, 60)  # The slider has six places, so each run ends where it began.
-    before = page_holds(notebook)
     objects = notebook.python("len(gc.get_objects())", "gc.collect()")
-    pivot.evaluate(MOVES, 900)
+    nodes, listeners, heap = growth_per_round(notebook, lambda: pivot.evaluate(MOVES, 180))
     # Tracing is slow, so it covers only the last moves.
     notebook.python(run="tracemalloc.start()")
     pivot.evaluate(MOVES, 12)
     memory = notebook.python("held()")
     pivot.evaluate(MOVES, 90)
-    nodes, listeners, heap = growth(before, page_holds(notebook))
     assert notebook.python("held()") - memory < 90 * 1000
     assert notebook.python("len(gc.get_objects())") - objects < 1000
-    # JupyterLab's own count of nodes drifts by hundreds, but a leak would add one or more for each move.
-    assert nodes < 500
-    assert listeners < 50
-    assert heap < 2e6
+    assert nodes < 90
+    assert listeners < 10
+    assert heap < 180 * 2000
     notebook.close()
 
 
 def test_a_hundred_explorers_opened_and_closed_leak_nothing(lab):
     notebook = lab.notebook(WATCHED, "stage = ipywidgets.Box(); stage")
 
-    def open_and_close(source, drawn, times):
-        before = page_holds(notebook)
-        for _ in range(times // 10):
+    def open_and_close_twenty(source, drawn):
+        for _ in range(2):
             notebook.python(run=f"stage.children = [{source} for _ in range(10)]")
             expect(notebook.page.locator(drawn)).to_have_count(10)
             notebook.python(run="close_all()")
             expect(notebook.page.locator(drawn)).to_have_count(0)
-        return growth(before, page_holds(notebook))
 
     notebook.python(
         run="""
@@ -154,14 +160,15 @@ def close_all():
         widget.close()
 """
     )
-    ours, bare = ("t.explore()", '.crosstile:not([data-revision="1"])'), ("Bare()", ".bare")
-    open_and_close(*ours, 10)
+    ours = partial(open_and_close_twenty, "t.explore()", '.crosstile:not([data-revision="1"])')
+    bare = partial(open_and_close_twenty, "Bare()", ".bare")
+    ours()
     widgets = notebook.python("registered()", "gc.collect()")
-    nodes, listeners, heap = open_and_close(*ours, 100)
+    growth = growth_per_round(notebook, ours)
     assert notebook.python("[w() for w in closed if w()] == []", "gc.collect()")
     assert notebook.python("registered()") == widgets
-    least_nodes, least_listeners, least_heap = open_and_close(*bare, 100)
-    assert nodes - least_nodes < 100
-    assert listeners - least_listeners < 100
-    assert heap - least_heap < 100 * 40_000
+    nodes, listeners, heap = growth - growth_per_round(notebook, bare)
+    assert nodes < 20
+    assert listeners < 20
+    assert heap < 20 * 40_000
     notebook.close()
