@@ -1,4 +1,4 @@
-"""Short names for the array types in use, and division that admits to being undefined."""
+"""Short names for the array types in use, and small operations that numpy lacks."""
 
 from typing import Any
 
@@ -14,3 +14,7 @@ def ratio(numerator: ArrayLike, denominator: ArrayLike, *, otherwise: float = np
     quotient = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=float)
     np.divide(top, bottom, out=quotient, where=bottom != 0)
     return quotient
+
+
+def is_whole(values: Array) -> bool:
+    return values.dtype.kind != "f" or bool((values == np.floor(values)).all())

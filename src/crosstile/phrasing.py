@@ -64,6 +64,11 @@ def counted(amount: float, singular: str, plural: str | None = None) -> str:
     return f"{count(amount)} {singular if amount == 1 else plural or singular + 's'}"
 
 
+def missing_note(amount: float, unit: str = "case") -> str:
+    """What every display says about data left out; empty if there are none."""
+    return f"Left out for missing values: {counted(amount, unit)}." if amount else ""
+
+
 def listing(items: Iterable[object], last: str = "and", most: int = 30) -> str:
     """'a, b and c', cut short after `most` items."""
     words = [str(item) for item in items]

@@ -171,7 +171,7 @@ def test_names_stay_text():
         ({"X": PIMA[:20]}, "Too few rows in a class for 10 folds: 'Yes' has"),
         ({"cv": "kfold"}, "Did you mean 'k-fold'"),
         ({"cv": "leave-one-out", "folds": 5}, "no use for folds="),
-        ({"folds": 1}, "at least 2"),
+        ({"folds": 1}, "from 2 up"),
         ({"repeats": 5000}, "limit is 20,000"),
         ({"y": "kind"}, "Unknown column"),
         ({"y": "bmi"}, "fractions, not classes"),

@@ -102,7 +102,7 @@ def test_weights_as_an_array():
     assert ct.table(df, weights=np.array([2**24, 1], np.float32)).total == 2**24 + 1
     with pytest.raises(ValueError, match="3 weights for 2 rows"):
         ct.table(df, weights=[1, 2, 3])
-    with pytest.raises(ValueError, match="another order"):
+    with pytest.raises(ValueError, match="different orders"):
         ct.table(df, weights=pd.Series([1, 2]))
 
 

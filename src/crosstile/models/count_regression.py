@@ -12,6 +12,7 @@ from crosstile.stats.goodfit import CountFit, expected_table
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.tables import counting
 from crosstile.tables.cells import Cells
+from crosstile.tables.rebuilding import noted
 
 _CASES_AT_A_TIME = 10_000
 
@@ -40,10 +41,8 @@ def regression_fit(results: Any) -> RegressionFit:
     if family.name == "binomial":
         response, name = np.rint(response * params["size"]), name[0]
     weights = np.asarray(getattr(model, "freq_weights", np.ones(len(response))))
-    sample = sample_of(counting.table({str(name): response}, weights=weights))
-    if left_out := len(getattr(model.data, "missing_row_idx", None) or ()):
-        table = sample.table
-        sample = sample_of(table._rebuilt(table.counts, table.variables, missing=left_out))
+    left_out = len(getattr(model.data, "missing_row_idx", None) or ())
+    sample = sample_of(noted(counting.table({str(name): response}, weights=weights), left_out))
     expected = np.zeros(len(sample.starts))
     for start in range(0, len(response), _CASES_AT_A_TIME):
         rows = slice(start, start + _CASES_AT_A_TIME)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import name_list
 from crosstile.models.evaluation import Evaluation, HeldOut
 from crosstile.models.extra import models_extra
 from crosstile.models.inspection import as_rows, column_of, model_name, require_model
@@ -140,7 +141,7 @@ def _features(data: Any, chosen: Sequence[str] | None, *others: Any) -> Any:
             outcome = str(column.name)  # As in evaluate(model, frame, frame["y"]).
         taken = {outcome, *(other for other in others if isinstance(other, str))}
         return data.loc[:, [name not in taken for name in names]]
-    chosen = [chosen] if isinstance(chosen, str) else list(map(str, chosen))
+    chosen = name_list(chosen)
     if not chosen:
         raise ValueError("features= is empty. Name at least one column.")
     for name in chosen:

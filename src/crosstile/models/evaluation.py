@@ -135,7 +135,7 @@ class Evaluation(Result):
         self._require_classes("a confusion matrix")
         predicted = self._named(self._held_out(model).values)
         actual, (name,), shared = self._arguments({"predicted": predicted}, by, positive)
-        return confusion(actual, name, **shared, **options)._noting(self.missing, self._remarks)
+        return confusion(actual, name, **shared, **options).noting(self.missing, self._remarks)
 
     def roc(
         self, model: str | None = None, *, by: Any = None, positive: Level | None = None, **options: Any

@@ -9,8 +9,9 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import checked_whole
 from crosstile.models.extra import models_extra
-from crosstile.models.inspection import Fitted, is_continuous, require_predictable, require_whole
+from crosstile.models.inspection import Fitted, is_continuous, require_predictable
 from crosstile.progress import progress
 from crosstile.stats.simulation import SEED
 from crosstile.tables.variable import Level, label
@@ -39,19 +40,21 @@ class Explanation(Result):
         remarks = []
         if poor := [label(case) for case in self.cases.index[self.cases["r2"] < POOR_FIT]]:
             remarks.append(
-                f"The local fit is poor (R² under {POOR_FIT}) for case {phrasing.listing(poor, most=8)}: "
+                f"The local fit is poor (R² under {POOR_FIT}) for {_cases(poor)}: "
                 "the weights tell only part of the story."
             )
         if flat := [label(case) for case in self.cases.index[self.cases["r2"].isna()]]:
-            remarks.append(
-                f"R² is undefined for case {phrasing.listing(flat, most=8)}, as the prediction does not vary."
-            )
+            remarks.append(f"R² is undefined for {_cases(flat)}, as the prediction does not vary.")
         return tuple(remarks)
 
     def to_frame(self) -> pd.DataFrame:
         """A row per case and feature, with the case's own figures beside it."""
         cases = self.cases.reset_index().iloc[self.weights["position"]].reset_index(drop=True)
         return pd.concat([cases, self.weights.drop(columns="position")], axis=1)
+
+
+def _cases(labels: list[str]) -> str:
+    return f"{'case' if len(labels) == 1 else 'cases'} {phrasing.listing(labels, most=8)}"
 
 
 def explain(
@@ -81,7 +84,7 @@ def explain(
     'glu > 141.2'
     """
     for name, value, least in (("top", top, 1), ("bins", bins, 2), ("draws", draws, 50)):
-        require_whole(name, value, least)
+        checked_whole(name, value, least)
     if isinstance(cases, pd.Series):
         cases = cases.to_frame().T.infer_objects()
     elif isinstance(cases, np.ndarray) and cases.ndim == 1:

@@ -9,8 +9,9 @@ from scipy import special
 
 from crosstile import phrasing
 from crosstile.arrays import Array, ratio
+from crosstile.checks import checked_whole
 from crosstile.models.extra import models_extra
-from crosstile.models.inspection import Fitted, column_of, require_whole, transformed
+from crosstile.models.inspection import Fitted, column_of, dense, transformed
 from crosstile.models.lineage import sources
 from crosstile.models.tuning import metric_name
 from crosstile.stats.estimates import tail_share
@@ -72,7 +73,7 @@ def importance(
         )
     se, reach = np.full(len(fitted.columns), nan), nan
     if method == "permutation":
-        require_whole("draws", draws)
+        checked_whole("draws", draws)
         measure, falls, notes = _permuted(fitted, X, y, scoring, draws, seed, n_jobs)
         estimate = falls.mean(axis=1)
         if draws > 1:
@@ -153,10 +154,6 @@ def _coefficients(fitted: Fitted, rows: pd.DataFrame) -> Array:
         raise ValueError("The spread of a column needs at least two rows.")
     shares, design = _shares(fitted), transformed(fitted.steps, fitted.native(rows))
     design = design if sparse.issparse(design) else np.asarray(design, dtype=float)
-    terms = (design @ shares.multiply(row[:, None]) for row in np.atleast_2d(_dense(fitted.learner.coef_)))
-    spreads = [_dense(term).std(axis=0, ddof=1) for term in terms]
+    terms = (design @ shares.multiply(row[:, None]) for row in np.atleast_2d(dense(fitted.learner.coef_)))
+    spreads = [dense(term).std(axis=0, ddof=1) for term in terms]
     return np.asarray(np.mean(spreads, axis=0))
-
-
-def _dense(matrix: Any) -> Array:
-    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)

@@ -10,7 +10,15 @@ from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.models.extra import models_extra
 from crosstile.phrasing import counted, listing
-from crosstile.tables.frames import Frame, as_column, as_pandas, column_name, is_numeric, require_column
+from crosstile.tables.frames import (
+    Frame,
+    as_column,
+    as_pandas,
+    column_name,
+    is_numeric,
+    require_column,
+    require_same_order,
+)
 from crosstile.tables.variable import Level, Variable, checked_variable
 
 _SEVERAL_OUTCOMES = "This model predicts several outcomes. Fit one model per outcome."
@@ -41,13 +49,7 @@ def column_of(values: Any, data: Any, what: str) -> "pd.Series[Any]":
     column = as_column(values)
     if len(column) != data.shape[0]:
         raise ValueError(f"X has {counted(data.shape[0], 'row')}, but {what} has {len(column):,}.")
-    if isinstance(column, pd.Series) and isinstance(data, pd.DataFrame) and column is values:
-        ours, theirs = data.index, column.index
-        if not ours.equals(theirs) and ours.isin(theirs).all():
-            raise ValueError(
-                f"X and {what} have the same row labels in different orders. Use {what}.loc[X.index] to "
-                f"match them by label, or {what}.to_numpy() to match them by position."
-            )
+    require_same_order(what, values if column is values else None, data)
     return as_pandas(column).infer_objects().rename(column_name(column, what))
 
 
@@ -87,6 +89,10 @@ def transformed(steps: Iterable[Any], rows: Any) -> Any:
     for step in steps:
         rows = step.transform(rows)
     return rows
+
+
+def dense(matrix: Any) -> Array:
+    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix, float)
 
 
 def model_name(model: Any) -> str:
@@ -214,11 +220,6 @@ class Fitted:
         if self.classes is None or position is None:
             return self.scale
         return f"{self.scale} of {self.classes.labels[position]}"
-
-
-def require_whole(name: str, value: Any, least: int = 1) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}.")
 
 
 def is_continuous(column: "pd.Series[Any]") -> bool:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
+from crosstile.checks import checked_whole
 from crosstile.models.extra import models_extra
 from crosstile.phrasing import counted, require_choice
-from crosstile.stats.correspondence import require_dimension
 from crosstile.stats.mca import mca
 from crosstile.stats.scoring import UNSEEN_RULES
 from crosstile.tables.frames import Frame
@@ -55,9 +55,7 @@ class MCATransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Find the axes of all the columns of `X`. `sample_weight` holds frequencies."""
         require_choice("rule for unseen levels", self.unseen, UNSEEN_RULES)
-        wanted = (
-            None if self.n_components is None else require_dimension(self.n_components, what="n_components")
-        )
+        wanted = None if self.n_components is None else checked_whole("n_components", self.n_components)
         frame = _as_frame(X)
         weights = False if sample_weight is None else np.asarray(sample_weight)
         result = mca(

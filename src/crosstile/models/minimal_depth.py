@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.models.inspection import Fitted, require_whole
+from crosstile.checks import checked_whole
+from crosstile.models.inspection import Fitted
 from crosstile.models.lineage import sources
 from crosstile.views import Result, View
 
@@ -66,7 +67,7 @@ def minimal_depth(model: Any, X: Any = None, *, top: int = 10) -> MinimalDepth:
     >>> ct.minimal_depth(forest).to_frame().index[0]
     'glu'
     """
-    require_whole("top", top)
+    checked_whole("top", top)
     fitted = Fitted(model, X)
     forest, size = _Forest(fitted), len(fitted.columns)
     first, splits = np.full((forest.size, size), _NEVER), np.zeros(size, int)

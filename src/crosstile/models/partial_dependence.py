@@ -8,7 +8,8 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.models.inspection import Fitted, is_continuous, require_predictable, require_whole
+from crosstile.checks import checked_whole
+from crosstile.models.inspection import Fitted, is_continuous, require_predictable
 from crosstile.progress import progress
 from crosstile.stats.simulation import SEED
 from crosstile.tables.encoding import encode
@@ -72,7 +73,7 @@ def partial_dependence(
         raise ValueError("Name one or two columns, as in ct.partial_dependence(model, X, 'age', 'sex').")
     names = tuple(map(str, names))
     require_distinct(names, "the columns")
-    require_whole("points", points, 2)
+    checked_whole("points", points, 2)
     fitted = Fitted(model, X)
     rows, position, notes = fitted.rows(X), fitted.position(positive), []
     for name in names:
@@ -81,7 +82,7 @@ def partial_dependence(
             notes.append(f"{name} is missing in {phrasing.counted(gaps, 'row')}; it is set there too.")
     variables, grids, deciles = zip(*(_grid(rows[name], points) for name in names), strict=True)
     if sample is not None:
-        require_whole("sample", sample)
+        checked_whole("sample", sample)
         if len(rows) > sample:
             notes.append(f"Averaged over a random {sample:,} of the {len(rows):,} rows.")
             rows = rows.sample(sample, random_state=seed)

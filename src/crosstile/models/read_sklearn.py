@@ -9,12 +9,13 @@ import pandas as pd
 
 from crosstile.arrays import Array
 from crosstile.models.extra import models_extra
-from crosstile.models.inspection import Fitted, as_rows, column_of, transformed
+from crosstile.models.inspection import Fitted, as_rows, column_of, dense, transformed
 from crosstile.models.lineage import UntraceableError, sources
 from crosstile.models.linear_fit import INTERCEPT, PENALISED, LinearFit, Term, level_name, require_size
 from crosstile.phrasing import listing
 from crosstile.tables.encoding import Encoded, encode
 from crosstile.tables.frames import numbers
+from crosstile.tables.weights import require_frequencies
 
 _NO_PENALTY = 1e6
 """From this C on, the penalty is too slight to see. The coefficients are checked against the rows anyway."""
@@ -28,8 +29,7 @@ class _Encoder:
         fitted = self.fitted
         matrix = transformed(fitted.steps, fitted.native(fitted.rows(rows).copy()))
         require_size(*matrix.shape)
-        dense = np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix, float)
-        return np.column_stack([np.ones((len(dense), int(fitted.learner.fit_intercept))), dense])
+        return np.column_stack([np.ones((len(rows), int(fitted.learner.fit_intercept))), dense(matrix)])
 
 
 def read_sklearn(model: Any, X: Any, y: Any, weights: Any) -> LinearFit:
@@ -41,8 +41,7 @@ def read_sklearn(model: Any, X: Any, y: Any, weights: Any) -> LinearFit:
     frequencies = (
         np.ones(len(rows)) if weights is None else numbers(column_of(weights, X, "weights"), "weights")
     )
-    if not (np.isfinite(frequencies) & (frequencies >= 0)).all():
-        raise ValueError("weights are frequencies, so each must be a number, zero or more.")
+    require_frequencies(frequencies, "weights")
     actual = _actual(outcome, fitted)
     kept = np.isfinite(actual) & (bool(fitted.steps) | rows.notna().all(axis=1).to_numpy())
     if not frequencies[kept].any():

@@ -158,8 +158,8 @@ class Regression(Result):
         ends = {"low": curve.linear - reach, "high": curve.linear + reach}
         return pd.DataFrame({"estimate": curve.linear, "se": curve.se, **ends}, pd.Index(curve.values))
 
-    def confusion(self, threshold: float = 0.5, by: str | None = None) -> Confusion:
-        """A logistic model's confusion matrix on these rows. `by` is any column of their frame."""
+    def confusion(self, threshold: float = 0.5, *, by: str | None = None, **options: Any) -> Confusion:
+        """`ct.confusion` of a logistic model on these rows. `by` is any column of their frame."""
         fit = self.fit
         if fit.classes is None:
             raise ValueError("This model predicts numbers, so it has no confusion matrix.")
@@ -176,8 +176,8 @@ class Regression(Result):
             by=None if by is None else fit.data[by].iloc[rows].reset_index(drop=True),
             positive=fit.classes.levels[1],
             weights=weights[weights > 0],
-            confidence=self.confidence,
-        )._noting(fit.missing)
+            **{"confidence": self.confidence, **options},
+        ).noting(fit.missing)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -190,7 +190,7 @@ class Regression(Result):
                 "best values. Fit it with a smaller tol."
             )
             * (shortfall >= 0.1),
-            f"Left out for missing values: {phrasing.counted(missing, 'row')}." * bool(missing),
+            phrasing.missing_note(missing, "row"),
         )
         return tuple(filter(None, remarks))
 

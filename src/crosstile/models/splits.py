@@ -10,8 +10,8 @@ import numpy as np
 
 from crosstile import limits, phrasing
 from crosstile.arrays import Array
+from crosstile.checks import checked_number, checked_whole
 from crosstile.models.extra import models_extra
-from crosstile.models.inspection import require_whole
 from crosstile.tables.encoding import Encoded
 
 Split = tuple[Array, Array]
@@ -54,10 +54,9 @@ def scheme_options(cv: Any, **given: Any) -> dict[str, Any]:
         scheme = f"cv={cv!r}" if isinstance(cv, str) else "A splitter of your own"
         raise ValueError(f"{scheme} has no use for {phrasing.listing(unused, 'or')}. Leave it out.")
     options = defaults | given
-    require_whole("folds", options.get("folds", 2), 2)
-    require_whole("repeats", options.get("repeats", 1))
-    if not 0 < options.get("test_size", 0.5) < 1:
-        raise ValueError(f"test_size is a share of the rows, such as 0.25, not {options['test_size']!r}.")
+    checked_whole("folds", options.get("folds", 2), 2)
+    checked_whole("repeats", options.get("repeats", 1))
+    checked_number("test_size", options.get("test_size", 0.5), "a share of the rows, such as 0.25", below=1)
     return options
 
 

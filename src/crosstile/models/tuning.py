@@ -11,7 +11,7 @@ import pandas as pd
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.models.extra import models_extra
-from crosstile.models.inspection import model_name
+from crosstile.models.inspection import model_name, require_fitted
 from crosstile.tables.variable import unused_name
 from crosstile.views import Result, View
 
@@ -80,14 +80,17 @@ def tuning(
     >>> ct.tuning(search.fit(pima[["glu", "bmi", "age"]], pima["type"]), tolerance=0.1).simplest
     {'max_depth': 1}
     """
+    with models_extra():
+        from sklearn.base import is_classifier
+
+    if hasattr(search, "cv") and hasattr(search, "refit") and hasattr(search, "estimator"):
+        require_fitted(search)
     if not hasattr(search, "cv_results_"):
-        if hasattr(search, "cv") and hasattr(search, "refit") and hasattr(search, "estimator"):
-            raise ValueError(f"This {type(search).__name__} is not fitted yet. Call .fit(X, y) on it first.")
         raise TypeError(f"Expected a fitted GridSearchCV or RandomizedSearchCV, not {type(search).__name__}.")
     if tolerance is not None and not 0 <= tolerance < 1:
         raise ValueError(f"tolerance is a share of the best score, such as 0.02, not {tolerance!r}.")
     results, notes = search.cv_results_, []
-    key, name = _metric(search, metric)
+    key, name = _metric(search, metric, "accuracy" if is_classifier(search.estimator) else "r2")
     # Earlier rounds of a halving search used fewer rows, so their scores are not comparable.
     rounds = np.asarray(results.get("iter", np.zeros(len(results["params"]))))
     rows = np.flatnonzero(rounds == rounds.max())
@@ -159,18 +162,15 @@ def metric_name(scorer: str) -> str:
     return known.get(bare, bare.replace("_", " "))
 
 
-def _metric(search: Any, chosen: str | None) -> tuple[str, str]:
-    """The metric's key in the results, and its scorer's name."""
-    with models_extra():
-        from sklearn.base import is_classifier
-
+def _metric(search: Any, chosen: str | None, usual: str) -> tuple[str, str]:
+    """The metric's key in the results, and its scorer's name. `usual` is the estimator's own scorer."""
     keys = [key.removeprefix("mean_test_") for key in search.cv_results_ if key.startswith("mean_test_")]
     if keys != ["score"]:
         key = chosen or (search.refit if search.refit in keys else keys[0])
         phrasing.require_choice("metric", key, keys)
         scorer = search.scoring.get(key) if isinstance(search.scoring, Mapping) else key
         return key, scorer if isinstance(scorer, str) else key
-    name = search.scoring or ("accuracy" if is_classifier(search.estimator) else "r2")
+    name = search.scoring or usual
     name = name if isinstance(name, str) else "score"
     phrasing.require_choice("metric", chosen or name, [name])
     return "score", name

@@ -7,6 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from crosstile.arrays import Array
+from crosstile.checks import Names
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import Paint, Paints, rects, segments
@@ -19,7 +20,6 @@ from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import flat_grid, headers
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.residuals import pearson
-from crosstile.tables.cells import Names
 from crosstile.tables.table import Table
 
 _LINE = 14

@@ -8,6 +8,7 @@ import numpy as np
 
 from crosstile import limits, phrasing
 from crosstile.arrays import Array
+from crosstile.checks import Names, checked_whole, name_list
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
@@ -18,9 +19,8 @@ from crosstile.drawing.scene import Scene, flow, paragraph, stack
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import CATEGORIES, EDGE, MUTED, PAPER, category
 from crosstile.plots.display import finished, plot_size
-from crosstile.stats.correspondence import Cloud, Correspondence, name_list, require_dimension
+from crosstile.stats.correspondence import Cloud, Correspondence
 from crosstile.stats.mca import MCAResult
-from crosstile.tables.cells import Names
 from crosstile.tables.levels import MISSING
 
 Which = bool | Names
@@ -73,7 +73,7 @@ def describe(result: Correspondence) -> str:
 
 def read_axes(axes: int | Sequence[int], most: float) -> tuple[int, ...]:
     given = axes if isinstance(axes, list | tuple | range) else [axes]
-    numbers = tuple(require_dimension(number, most, "An axis") for number in given)
+    numbers = tuple(checked_whole("An axis", number, most=most) for number in given)
     if len(numbers) not in (1, 2) or len(set(numbers)) < len(numbers):
         raise ValueError(f"axes must be one dimension or two different ones, such as (1, 2), not {axes!r}.")
     return numbers

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile import phrasing
+from crosstile.checks import checked_whole
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
@@ -14,7 +15,6 @@ from crosstile.drawing.marks import SMALL_TEXT, Paint
 from crosstile.drawing.text import width_of
 from crosstile.drawing.vega import records
 from crosstile.models.importance import Importance
-from crosstile.models.inspection import require_whole
 from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
 from crosstile.plots import charts
 
@@ -131,5 +131,5 @@ def plot_interactions(
 
 
 def _leading(values: pd.DataFrame, top: int) -> tuple[pd.DataFrame, str]:
-    require_whole("top", top)
+    checked_whole("top", top)
     return values.head(top), f"The first {top:,} of {len(values):,} features." * (len(values) > top)

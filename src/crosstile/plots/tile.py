@@ -8,6 +8,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from crosstile.arrays import Array
+from crosstile.checks import Names
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import Paint, rects, segments
@@ -18,7 +19,6 @@ from crosstile.plots.captions import Values, captions, tells_of_fit, value_write
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.stats.cellfit import CellFit
-from crosstile.tables.cells import Names
 from crosstile.tables.table import Table
 
 

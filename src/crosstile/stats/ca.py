@@ -9,26 +9,24 @@ import pandas as pd
 
 from crosstile import limits
 from crosstile.arrays import Array, ratio
+from crosstile.checks import Names, name_list
 from crosstile.phrasing import counted, listing
 from crosstile.stats.correspondence import (
     Cloud,
     Correspondence,
     dimension_names,
-    name_list,
-    require_dimension,
 )
 from crosstile.stats.decomposition import decompose, project, standardized
-from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test
+from crosstile.stats.hypothesis import HypothesisTest, Tested, chi_squared_test
 from crosstile.stats.scoring import features, scores
 from crosstile.stats.shapes import require_table
-from crosstile.tables.cells import Names
 from crosstile.tables.frames import Frame
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level, Variable
 from crosstile.views import View
 
 
-class CAResult(Correspondence):
+class CAResult(Correspondence, Tested):
     """A correspondence analysis. `table` is the table as given; `test` is Pearson's, on the active points."""
 
     table: Table
@@ -66,11 +64,7 @@ class CAResult(Correspondence):
         0      0.835
         1      0.000
         """
-        kept = (
-            self.dimensions
-            if dimensions is None
-            else require_dimension(dimensions, self.dimensions, "dimensions")
-        )
+        kept = self._kept(dimensions)
         source, sides = Frame(frame), self.clouds[:2]
         present = [cloud for cloud in sides if set(cloud.names) <= {*source.names, *source.index_names}]
         if not present:

@@ -10,13 +10,13 @@ import pandas as pd
 from crosstile.arrays import Array
 from crosstile.phrasing import require_choice
 from crosstile.stats import residuals
-from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test
+from crosstile.stats.hypothesis import HypothesisTest, Tested, chi_squared_test
 from crosstile.tables.cells import Cells
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
 
-class CellFit(Result):
+class CellFit(Result, Tested):
     """Expected counts for a table. Any area display takes one, and shades by its residuals.
 
     `model` names what was fitted, and `claim` says it as a clause. Cells expected to be empty take
@@ -64,9 +64,13 @@ class CellFit(Result):
     @cached_property
     def adjusted_residuals(self) -> Cells:
         """Pearson residuals divided by their standard error."""
-        leverage = self.leverage() if self.df else np.ones(self.table.shape)
+        leverage = np.ones(self.table.shape) if self._saturated else self.leverage()
         values = residuals.adjusted(self.table.counts, self.expected.counts, leverage)
         return self.table.with_values(values, "Adjusted residual")
+
+    @property
+    def _saturated(self) -> bool:
+        return not self.df
 
     @cached_property
     def x2(self) -> float:
@@ -88,14 +92,6 @@ class CellFit(Result):
     def test(self) -> HypothesisTest:
         """The test that reports and legends lead with."""
         return self.likelihood_ratio_test
-
-    @property
-    def statistic(self) -> float:
-        return self.test.statistic
-
-    @property
-    def pvalue(self) -> float:
-        return self.test.pvalue
 
     @property
     def cases(self) -> float:
@@ -121,11 +117,19 @@ class CellFit(Result):
     @property
     def sparse(self) -> bool:
         """Whether expected counts are too small, by Cochran's rule, to trust the chi-square tail."""
-        expected = self.expected.counts[self.expected.counts > 0]
-        return bool(expected.min() < 1 or np.mean(expected < 5) > 0.2)
+        return residuals.too_sparse(self.expected.counts)
 
     def to_frame(self) -> pd.DataFrame:
         """A row per cell, with its observed and expected count and its Pearson residual."""
         return self.table.to_frame(
             observed=self.table.counts, expected=self.expected.counts, residual=self.residuals.values
         )
+
+
+class SolvedFit(CellFit):
+    """A fit whose solver gives the leverages on the way."""
+
+    leverages: Array
+
+    def leverage(self) -> Array:
+        return self.leverages

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from crosstile.arrays import Array, ratio
+from crosstile.arrays import Array, is_whole, ratio
 from crosstile.phrasing import listing, significant
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.fisher import fisher
-from crosstile.stats.hypergeometric import TIE
 from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
 from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, loglinear
 from crosstile.stats.random_tables import affordable_draws
 from crosstile.stats.scores import by_level
 from crosstile.stats.shapes import require_table
-from crosstile.stats.simulation import SEED, batches, require_whole_counts, simulated_test
+from crosstile.stats.simulation import SEED, batches, require_draws, require_whole_counts, simulated_pearson
 from crosstile.stats.terms import Model
 from crosstile.tables.table import Table
 from crosstile.views import View
@@ -107,7 +106,7 @@ class ChisqResult(CellFit):
         name = "Fisher's exact test" if self.two_by_two else "Pearson, simulated"
         if not self.test.defined:
             return undefined_test(name, self.test.reason)
-        if not np.array_equal(self.table.counts, np.rint(self.table.counts)):
+        if not is_whole(self.table.counts):
             return undefined_test(name, "the table has fractional weights, which cannot be shuffled as cases")
         if self.two_by_two:
             return fisher(self.table).test
@@ -118,12 +117,8 @@ class ChisqResult(CellFit):
         if self.draws is None and self.table.size > _MOST_CELLS_UNASKED:
             return undefined_test(name, "a table this large is simulated only on request, with draws=1000")
         draws = self.draws or max(affordable_draws(self.table.size, _NUMBERS_UNASKED), _FEWEST_DRAWS)
-        expected, hits = self.expected.counts, 0
-        weights = ratio(1, expected, otherwise=0).ravel()
-        for tables in self.random_tables(draws, self.seed):
-            statistics = ((tables - expected) ** 2).reshape(len(tables), -1) @ weights
-            hits += int(np.count_nonzero(statistics >= self.x2 - TIE))
-        return simulated_test(name, "X²", self.x2, hits, draws)
+        tables = self.random_tables(draws, self.seed)
+        return simulated_pearson(name, self.table.counts, self.expected.counts, tables)
 
     @property
     def headline(self) -> HypothesisTest:
@@ -160,7 +155,7 @@ def chisq(
     """
     require_table(table, "chisq")
     if draws is not None:
-        batches(draws, table.size)  # Refuses a bad number now, not when the result is displayed.
+        require_draws(draws, table.size)  # Now, not when the result is displayed.
     if proportions is None:
         model = "[]" if table.ndim == 1 and model == "mutual" else model
         fit = loglinear(table, model, structural_zeros=structural_zeros)

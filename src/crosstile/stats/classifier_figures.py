@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from crosstile.arrays import Array, ratio
-from crosstile.stats.estimates import normal_quantile, proportion_interval
-from crosstile.stats.kappa import kappa_of
+from crosstile.stats.estimates import normal_quantile, proportion_interval, ratio_interval
+from crosstile.stats.kappa import kappa_interval, kappa_of
 from crosstile.stats.odds import LogOdds, log_odds_of
 from crosstile.stats.rates import CELLS, OVERALL, RATES
 
@@ -61,8 +61,7 @@ class Figures:
         if name in ("accuracy", "error_rate"):
             return proportion_interval(*self.share(name), self.confidence)
         if name == "kappa":
-            estimate, reach = self._kappa, normal_quantile(self.confidence) * self._kappa_and_se[1]
-            return np.maximum(estimate - reach, np.minimum(estimate, -1)), np.minimum(estimate + reach, 1)
+            return kappa_interval(*self._kappa_and_se, self.confidence)
         if name == "balanced_accuracy":
             return self._mean_bounds(self.of_classes("sensitivity"), self.bounds_of_classes("sensitivity"))
         return np.full_like(self.n, np.nan), np.full_like(self.n, np.nan)
@@ -77,7 +76,7 @@ class Figures:
     @cached_property
     def cells(self) -> dict[str, Array]:
         """TP, FN, FP and TN of each class against the rest, along the last axis."""
-        fn, fp = self._errors.sum(-1), self._errors.sum(-2)
+        fn, fp = self._missed, self.counts.sum(-2, where=self._off_diagonal)
         # With fractional weights, subtraction leaves rounding error where there should be no cases.
         filled = self.counts > 0
         others = filled.sum((-2, -1))[..., None] - filled.sum(-1) - filled.sum(-2) + (self.hits > 0)
@@ -98,9 +97,8 @@ class Figures:
             if self.prevalence is None or name not in AT_PREVALENCE:
                 return observed
             return np.where(np.isnan(self.prevalence), observed, self._at_prevalence(name, self.prevalence))
-        if (
-            name == "f1"
-        ):  # Like the precision and recall that it is the mean of, it needs cases of both kinds.
+        if name == "f1":
+            # Like the precision and recall that it is the mean of, it needs cases of both kinds.
             return ratio(2 * self.hits, (self.actual + self.called) * (self.actual * self.called > 0))
         if name == "lift":
             return ratio(self.of_classes("ppv"), self.of_classes("prevalence"))
@@ -167,14 +165,11 @@ class Figures:
             trials = np.where(np.isnan(self.of_classes(name)), 0, self.actual + self.cells["fp"])
             low, high = proportion_interval(self.hits, trials, self.confidence)
             return 2 * low / (1 + low), 2 * high / (1 + high)
-        if name.endswith("odds_ratio"):
-            log, reach = (
-                self.of_classes("log_odds_ratio"),
-                normal_quantile(self.confidence) * self.log_odds.se,
-            )
-            with np.errstate(over="ignore"):
-                low, high = np.exp([log - reach, log + reach])
-            return (low, high) if name == "odds_ratio" else (log - reach, log + reach)
+        if name == "odds_ratio":
+            return ratio_interval(self.of_classes(name), self.log_odds.se, self.confidence)
+        if name == "log_odds_ratio":
+            reach = normal_quantile(self.confidence) * self.log_odds.se
+            return self.of_classes(name) - reach, self.of_classes(name) + reach
         return np.full_like(self.hits, np.nan), np.full_like(self.hits, np.nan)
 
     def _logit_bounds(self, name: str, prevalence: Array) -> Bounds:
@@ -198,15 +193,13 @@ class Figures:
         return self._balanced_accuracy - below, self._balanced_accuracy + above
 
     @cached_property
-    def _errors(self) -> Array:
-        return np.asarray(self.counts * (1 - np.eye(self.counts.shape[-1])))
-
-    @cached_property
     def _kappa_and_se(self) -> tuple[Array, Array]:
         return kappa_of(self.counts)
 
+    _off_diagonal = cached_property(lambda self: ~np.eye(self.counts.shape[-1], dtype=bool))
+    _missed = cached_property(lambda self: self.counts.sum(-1, where=self._off_diagonal))
     _right = cached_property(lambda self: self.hits.sum(-1))
-    _wrong = cached_property(lambda self: self._errors.sum((-2, -1)))
+    _wrong = cached_property(lambda self: self._missed.sum(-1))
     _accuracy = property(lambda self: ratio(*self.share("accuracy")))
     _error_rate = property(lambda self: ratio(*self.share("error_rate")))
     _no_information_rate = property(lambda self: ratio(self.actual.max(-1), self.n))
@@ -226,7 +219,7 @@ class Figures:
 
     @property
     def _expected_cost(self) -> Array:
-        by_class = (self._errors if self.costs is None else self.counts * self.costs).sum(-1)
+        by_class = self._missed if self.costs is None else (self.counts * self.costs).sum(-1)
         if self.prevalence is None or np.isnan(self.prevalence).any():
             return ratio(by_class.sum(-1), self.n)
         return np.asarray(ratio(by_class, self.actual) @ self.prevalence)

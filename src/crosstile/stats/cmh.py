@@ -1,7 +1,6 @@
 """The Cochran-Mantel-Haenszel tests."""
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,17 +10,17 @@ from scipy import linalg
 from crosstile import limits
 from crosstile.arrays import Array, ratio
 from crosstile.stats.design import independent_columns
-from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
+from crosstile.stats.hypothesis import HypothesisTest, Tested, chi_squared_test, undefined_test
 from crosstile.stats.loglinear import LoglinearFit, loglinear
 from crosstile.stats.scores import Scores, read_scores
-from crosstile.stats.two_way import compared_first
+from crosstile.stats.two_way import By, compared_first
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
 _NUMBERS_AT_A_TIME = 2_000_000
 
 
-class CmhResult(Result):
+class CmhResult(Result, Tested):
     """Four tests of independence within strata. `statistic`, `df` and `pvalue` are those of `general`.
 
     `table` has the row variable first, then the column variable, then the strata.
@@ -48,16 +47,12 @@ class CmhResult(Result):
         return [self.general, self.row_means, self.column_means, self.correlation]
 
     @property
-    def statistic(self) -> float:
-        return self.general.statistic
+    def test(self) -> HypothesisTest:
+        return self.general
 
     @property
     def df(self) -> int | None:
         return self.general.df
-
-    @property
-    def pvalue(self) -> float:
-        return self.general.pvalue
 
     @cached_property
     def fit(self) -> LoglinearFit:
@@ -70,7 +65,7 @@ class CmhResult(Result):
         return pd.DataFrame(rows, [test.name for test in self.tests], ["statistic", "df", "pvalue"])
 
 
-def cmh(table: Table, *, by: str | Sequence[str] | None = None, scores: Scores = "integer") -> CmhResult:
+def cmh(table: Table, *, by: By = None, scores: Scores = "integer") -> CmhResult:
     """Test the independence of two variables within the strata of all the others.
 
     Args:
@@ -89,9 +84,7 @@ def cmh(table: Table, *, by: str | Sequence[str] | None = None, scores: Scores =
     table = compared_first(table, "cmh", by)
     read = read_scores(table, table.names[:2], scores)
     rows, columns = read.values()
-    every = np.moveaxis(table.counts.reshape(*table.shape[:2], -1), 2, 0).astype(float)
-    varied = (every.any(1).sum(1) > 1) & (every.any(2).sum(1) > 1)
-    strata = every[varied & (every.sum((1, 2)) > 1)]
+    strata = _telling_strata(table)
     general = _test("General association", strata, None, None)
     freedom = (strata.sum() - len(strata)) * (min(strata.any((0, 1)).sum(), strata.any((0, 2)).sum()) - 1)
     return CmhResult(
@@ -105,8 +98,19 @@ def cmh(table: Table, *, by: str | Sequence[str] | None = None, scores: Scores =
         if isinstance(rows, str) or isinstance(columns, str)
         else _correlation(strata, rows, columns),
         float(np.sqrt(np.minimum(ratio(general.statistic, freedom), 1))),
-        len(every) - len(strata),
+        math.prod(table.shape[2:]) - len(strata),
     )
+
+
+def general_test(name: str, table: Table) -> HypothesisTest:
+    """The test of general association alone. For 2 × 2 strata it is Mantel and Haenszel's."""
+    return _test(name, _telling_strata(table), None, None)
+
+
+def _telling_strata(table: Table) -> Array:
+    every = np.moveaxis(table.counts.reshape(*table.shape[:2], -1), 2, 0).astype(float)
+    varied = (every.any(1).sum(1) > 1) & (every.any(2).sum(1) > 1)
+    return np.asarray(every[varied & (every.sum((1, 2)) > 1)])
 
 
 def _centred(scores: Array, totals: Array) -> Array:

@@ -14,20 +14,21 @@ from crosstile.stats.classifier_figures import Figures, has_interval
 from crosstile.stats.error_dependence import error_dependence
 from crosstile.stats.estimates import Estimate, tail_share
 from crosstile.stats.features import FeatureBins
-from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
+from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.stats.kappa import KappaResult, kappa
 from crosstile.stats.metrics import Metrics
 from crosstile.stats.odds_ratios import OddsRatios, odds_ratios
 from crosstile.stats.prediction_counts import count_predictions
 from crosstile.stats.predictions import Predictions, read_predictions
 from crosstile.stats.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, RATES, TITLES, figure_name
-from crosstile.stats.scored import noted, noted_rows
+from crosstile.stats.scored import noted_rows
 from crosstile.stats.square import Order, missing_order
 from crosstile.stats.stakes import read_costs, read_prevalence
-from crosstile.stats.symmetry import mcnemar_of
+from crosstile.stats.symmetry import mcnemar_test
 from crosstile.stats.two_way import frame_by, layers, pooled
 from crosstile.tables.frames import is_lazy
 from crosstile.tables.levels import Level
+from crosstile.tables.rebuilding import noted
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Variable
 from crosstile.views import Result, View
@@ -64,7 +65,8 @@ class Confusion(Result):
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"source": None}
 
-    def _noting(self, missing: float, remarks: tuple[str, ...] = ()) -> "Confusion":
+    def noting(self, missing: float, remarks: tuple[str, ...] = ()) -> "Confusion":
+        """The same result, owning up to cases that a model left out, and making `remarks`."""
         source = None if self.source is None else noted_rows(self.source, missing, remarks)
         return replace(self, table=noted(self.table, missing, remarks), source=source)
 
@@ -147,13 +149,7 @@ class Confusion(Result):
     @cached_property
     def mcnemar(self) -> HypothesisTest:
         """The test that each error is as common as its mirror image; Bowker's, for more than two classes."""
-        statistic, df, _ = mcnemar_of(self.matrix.counts)
-        name = "McNemar" if len(self.classes) <= 2 else "McNemar-Bowker"
-        return (
-            chi_squared_test(name, float(statistic), int(df))
-            if df
-            else undefined_test(name, "there are no errors")
-        )
+        return mcnemar_test(self.matrix.counts, reason="there are no errors")
 
     @cached_property
     def dependence(self) -> HypothesisTest:

@@ -4,16 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import counted, listing
+from crosstile.checks import checked_whole
+from crosstile.phrasing import listing, missing_note
 from crosstile.stats.decomposition import NEGLIGIBLE
-from crosstile.tables.table import Table
 from crosstile.tables.variable import Level, Variable
 from crosstile.views import Result, View
 
@@ -171,8 +170,12 @@ class Correspondence(Result):
         [0.835, -0.835]
         """
         signs = np.ones(self.dimensions)
-        signs[[require_dimension(number, self.dimensions) - 1 for number in dimensions]] = -1
+        signs[[checked_whole("A dimension", number, most=self.dimensions) - 1 for number in dimensions]] = -1
         return replace(self, clouds=tuple(replace(c, principal=c.principal * signs) for c in self.clouds))
+
+    def _kept(self, dimensions: int | None) -> int:
+        most = self.dimensions
+        return most if dimensions is None else checked_whole("dimensions", dimensions, most=most)
 
     def _index(self) -> pd.MultiIndex:
         names = [cloud.name for cloud in self.clouds for _ in range(len(cloud))]
@@ -190,28 +193,8 @@ class Correspondence(Result):
         return pd.DataFrame(np.vstack(list(parts)), self._index(), dimension_names(self.dimensions))
 
 
-def missing_note(missing: float) -> str:
-    return Table(0, {}, missing=missing).missing_note if missing else ""
-
-
 def dimension_names(dimensions: int) -> list[str]:
     return [f"dim{number}" for number in range(1, dimensions + 1)]
-
-
-def require_dimension(number: object, most: float = math.inf, what: str = "A dimension") -> int:
-    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < 1:
-        raise ValueError(f"{what} must be a whole number from 1 up, not {number!r}.")
-    if int(number) > most:
-        raise ValueError(
-            f"{what} can be at most {most}, as there are only {counted(most, 'dimension')}; got {number}."
-        )
-    return int(number)
-
-
-def name_list(names: str | Sequence[str] | None) -> tuple[str, ...]:
-    """One name, several or none."""
-    several = isinstance(names, Iterable) and not isinstance(names, str)
-    return () if names is None else tuple(map(str, names if several else [names]))
 
 
 def opposed_dimensions(result: Correspondence, reference: Correspondence) -> list[int]:

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
+from crosstile.checks import name_list
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.count_sample import Sample, bin_levels, pooled_bins, read_counts, sample_of
 from crosstile.stats.families import FAMILIES, checked_params, family_named
 from crosstile.stats.goodfit import GoodFit, Recipe
 from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
-from crosstile.stats.simulation import DRAWS, SEED, batches, simulated_test
+from crosstile.stats.loglinear import loglinear
+from crosstile.stats.simulation import DRAWS, SEED, simulated_pearson
 from crosstile.tables.table import Table
 from crosstile.tables.variable import unused_name
 from crosstile.views import Result, View
@@ -62,7 +64,7 @@ def compare_families(
     >>> ct.compare_families(ct.datasets.federalist()).best.family
     'geometric'
     """
-    names = FAMILIES if families is None else [families] if isinstance(families, str) else families
+    names = FAMILIES if families is None else name_list(families)
     if not (chosen := [family_named(name) for name in names]):
         raise ValueError("families is empty. Name some, or leave it out to compare them all.")
     source = read_counts(counts, data, None, weights)
@@ -92,8 +94,7 @@ class SampleComparison(CellFit):
         return self.homogeneity
 
     def leverage(self) -> Array:
-        rows, columns = (self.table.counts.sum(axis) / self.table.total for axis in (1, 0))
-        return np.asarray(1 - np.outer(1 - rows, 1 - columns))
+        return loglinear(self.table).leverage()
 
 
 def compare_samples(
@@ -140,21 +141,21 @@ def compare_samples(
     name = unused_name(names.pop() if len(names) == 1 else "count", [group])
     pooled = np.add.reduceat(counts, firsts, axis=1).astype(np.int64)
     table = Table(pooled, {group: list(parts), name: bin_levels(values[firsts])}, missing=missing)
-    expected = np.outer(sizes, pooled.sum(0)) / sizes.sum()
-    x2, df = float(((pooled - expected) ** 2 / expected).sum()), (len(parts) - 1) * (len(firsts) - 1)
-    if not df:
+    fit = loglinear(table)
+    expected = fit.expected.counts
+    if not fit.df:
         test = undefined_test("Homogeneity", "every count is the same")
+    elif small:
+        test = simulated_pearson("Homogeneity", pooled, expected, fit.random_tables(draws, seed))
     else:
-        test = (
-            _shuffled(pooled, expected, x2, draws, seed) if small else chi_squared_test("Homogeneity", x2, df)
-        )
+        test = chi_squared_test("Homogeneity", fit.x2, fit.df)
     rows = [(int(part.cases), part.mean, part.variance) for part in parts.values()]
     summary = pd.DataFrame(rows, table.variables[0].pandas_index, ["cases", "mean", "variance"])
     whole = Table(totals, {name: values.tolist()})
     by_family = None if family is None else _shared_parameters(family, whole, list(parts.values()))
     claim = "the samples come from one distribution"
     model = "one distribution for all samples"
-    return SampleComparison(table, table.with_counts(expected), df, model, claim, summary, test, by_family)
+    return SampleComparison(table, fit.expected, fit.df, model, claim, summary, test, by_family)
 
 
 def _read_samples(
@@ -180,15 +181,6 @@ def _read_samples(
     if len(tables) < 2:
         raise ValueError("Give two or more samples, or one with by= to divide it.")
     return group, {name: sample_of(table) for name, table in tables.items()}, missing
-
-
-def _shuffled(counts: Array, expected: Array, x2: float, draws: int, seed: int | None) -> HypothesisTest:
-    from scipy.stats import random_table
-
-    tables, hits = random_table(counts.sum(1), counts.sum(0), seed=np.random.default_rng(seed)), 0
-    for size in batches(draws, counts.size):
-        hits += int(np.sum(((tables.rvs(size) - expected) ** 2 / expected).sum((1, 2)) >= x2 - 1e-9))
-    return simulated_test("Homogeneity", "X²", x2, hits, draws)
 
 
 def _shared_parameters(family: str, whole: Table, parts: Sequence[Sample]) -> HypothesisTest:

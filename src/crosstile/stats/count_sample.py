@@ -14,11 +14,13 @@ import numpy as np
 import pandas as pd
 
 from crosstile import limits
-from crosstile.arrays import Array
+from crosstile.arrays import Array, is_whole
+from crosstile.checks import name_list
 from crosstile.phrasing import listing
 from crosstile.tables import counting
 from crosstile.tables.frames import as_column, column_name, reads_as_numbers, require_same_index
 from crosstile.tables.layout import holds_counts
+from crosstile.tables.rebuilding import noted, recast
 from crosstile.tables.size import TooManyLevels
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level, Variable, unused_name
@@ -66,7 +68,7 @@ class Sample:
         bins = np.searchsorted(self.starts, self.values, side="right") - 1
         counts = np.bincount(bins, self.frequencies, len(self.starts)).astype(np.int64)
         levels = bin_levels(self.starts, self.bound and self.starts[-1] == self.top)
-        return self.table._rebuilt(counts, [Variable(self.name, levels)], _origin=())
+        return recast(self.table, counts, [Variable(self.name, levels)])
 
     def bounded(self, top: int) -> "Sample":
         """With bins up to `top`, the largest count that can occur."""
@@ -132,7 +134,7 @@ def _counted(counts: Any, data: Any, by: Any, weights: Any) -> Table:
         return counting.table(columns, *columns, weights=False if weights is None else weights)
     if not isinstance(by, str | list | tuple | pd.Index | None):
         raise TypeError("With a frame or a table, by= is the name of a column in it, or a list of names.")
-    strata = [by] if isinstance(by, str) else [] if by is None else list(by)
+    strata = name_list(by)
     if isinstance(data, Table) and not strata and weights is None:
         return data.pivot(counts)
     if data is not None:
@@ -143,7 +145,7 @@ def _counted(counts: Any, data: Any, by: Any, weights: Any) -> Table:
     table = _counts_first(counting.table(counts, weights=weights), strata)
     if one_column:
         remark = "The Series was read as the frequencies of the counts in its index, as value_counts() gives."
-        return table._rebuilt(table.counts, table.variables, _remarks=(*table._remarks, remark))
+        return noted(table, remarks=[remark])
     return table
 
 
@@ -207,7 +209,7 @@ def sample_of(table: Table) -> Sample:
             raise ValueError(
                 f"Counts are whole numbers from 0 up, but {level!r} in {variable.name!r} {fault}."
             )
-    if (frequencies % 1).any():
+    if not is_whole(frequencies):
         raise ValueError(
             f"The frequencies of {variable.name!r} are fractional. Give numbers of cases, not shares."
         )

@@ -1,10 +1,9 @@
 """The cross-table: counts with their percentages, expected counts and residuals."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from crosstile.arrays import Array
+from crosstile.checks import Names, name_list
 from crosstile.phrasing import require_choice
 from crosstile.stats.chisq import ChisqResult, chisq
 from crosstile.stats.shapes import require_table
@@ -49,10 +48,10 @@ class CrossTable(Result):
 
 def crosstable(
     table: Table,
-    rows: str | Sequence[str] | None = None,
-    columns: str | Sequence[str] | None = None,
+    rows: Names | None = None,
+    columns: Names | None = None,
     *,
-    show: str | Sequence[str] = ("count", "row", "column", "total", "expected", "residual"),
+    show: Names = ("count", "row", "column", "total", "expected", "residual"),
 ) -> CrossTable:
     """Show each cell's count beside its percentages, expected count and residual.
 
@@ -65,7 +64,7 @@ def crosstable(
     [[0.44519, 0.55481], [0.30354, 0.69646]]
     """
     row_names, column_names = require_table(table, "crosstable", 2).split_axes(rows, columns)
-    shown = (show,) if isinstance(show, str) else tuple(show)
+    shown = name_list(show)
     for name in shown or [None]:
         require_choice("figure", name, FIGURES)
     table = table.margin(*row_names, *column_names)

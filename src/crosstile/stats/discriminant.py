@@ -15,8 +15,7 @@ from crosstile.stats.confusion import Confusion
 from crosstile.stats.measurements import Features, Measurements
 from crosstile.stats.normal_classes import KINDS, NormalFit, fit_normals, likeliest, posteriors
 from crosstile.stats.priors import read_priors
-from crosstile.tables.provenance import origin_of
-from crosstile.tables.table import Table
+from crosstile.tables.rebuilding import assembled
 from crosstile.tables.variable import Level, Variable, unused_name
 from crosstile.views import Result, View
 
@@ -175,8 +174,7 @@ class Discriminant(Result):
         counts = np.bincount((predicted + 1) * size + cases.codes, minlength=size * (size + 1))
         variables = [self.classes, replace(self.classes, name=unused_name(name, [self.classes.name]))]
         matrix, missing = counts[size:].reshape(size, size).T.copy(), cases.missing + int(counts[:size].sum())
-        table = Table._counted(matrix, variables, missing=missing, _origin=origin_of(variables))
-        return Confusion(table, self.positive_at)
+        return Confusion(assembled(matrix, variables, missing), self.positive_at)
 
     def _error(self, confusion: Confusion) -> float:
         counts, cases = confusion.table.counts, len(self.fit.cases)

@@ -1,11 +1,9 @@
 """Whether a classifier's errors depend on a feature, given the true class."""
 
-import numpy as np
-
-from crosstile.arrays import Array, ratio
+from crosstile.stats import residuals
 from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
 from crosstile.stats.random_tables import affordable_draws, with_margins
-from crosstile.stats.simulation import SEED, simulated_test
+from crosstile.stats.simulation import SEED, simulated_pearson
 from crosstile.tables.table import Table
 
 _NAME = "Errors by stratum, given the class"
@@ -30,19 +28,12 @@ def error_dependence(table: Table) -> HypothesisTest:
     expected = counts.sum(2, keepdims=True) * (
         counts.sum(1, keepdims=True) / counts.sum((1, 2), keepdims=True)
     )
-    weights = ratio(1, expected, otherwise=0)
-
-    def pearson(tables: Array) -> Array:
-        return np.asarray(((tables - expected) ** 2 * weights).sum((-3, -2, -1)))
-
-    statistic, df = float(pearson(counts)), int(((calls - 1) * (strata - 1))[telling].sum())
-    possible = expected[expected > 0]
-    if possible.min() >= 1 and np.mean(possible < 5) <= 0.2:
-        return chi_squared_test(_NAME, statistic, df)
+    if not residuals.too_sparse(expected):
+        statistic = residuals.sum_of_squares(residuals.pearson(counts, expected))
+        return chi_squared_test(_NAME, statistic, int(((calls - 1) * (strata - 1))[telling].sum()))
     draws = affordable_draws(counts.size, _RANDOM_NUMBERS)
     if counts.dtype.kind == "f" or draws < _FEWEST_DRAWS:
         why = "fractional weights cannot be shuffled" if counts.dtype.kind == "f" else "too many to simulate"
         return undefined_test(_NAME, f"the cells are too sparse for X², and {why}; merge strata or classes")
     shuffled = with_margins(counts, [((0, 2), (0,)), ((0, 1), ())], draws, SEED)
-    hits = sum(int((pearson(tables) >= statistic * (1 - 1e-9)).sum()) for tables in shuffled)
-    return simulated_test(_NAME, "X²", statistic, hits, draws)
+    return simulated_pearson(_NAME, counts, expected, shuffled)

@@ -12,7 +12,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from crosstile.arrays import Array
+from crosstile.arrays import Array, is_whole
 from crosstile.phrasing import require_choice, unknown
 from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.confusion import Confusion
@@ -211,7 +211,7 @@ def search_slices(
         raise ValueError(f"min_size must be a number of cases, 1 or more, not {min_size!r}.")
     if not source.by or source.predicted is None:
         raise ValueError("error_slices needs predicted labels and at least one feature to search.")
-    if source.weights is not None and (source.weights % 1).any():
+    if source.weights is not None and not is_whole(source.weights):
         raise ValueError("error_slices uses exact tests, which need whole weights. Leave out weights=.")
     rate = error_rate_named(rate, source.positive)
     overall = Confusion(source.totals, source.positive, confidence=confidence)

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from crosstile import phrasing
-from crosstile.arrays import Array
+from crosstile.arrays import Array, ratio
+from crosstile.checks import checked_number
 from crosstile.views import Result, View
 
 
@@ -42,11 +43,13 @@ class Estimate(Result):
         )
 
 
+def undefined_estimate(name: str, confidence: float, reason: str) -> Estimate:
+    return Estimate(name, math.nan, math.nan, math.nan, math.nan, confidence, reason)
+
+
 def tail_share(confidence: float) -> float:
     """The probability on each side of an interval: 0.025 for 0.95."""
-    if not 0 < confidence < 1:
-        raise ValueError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence!r}.")
-    return (1 - confidence) / 2
+    return (1 - checked_number("confidence", confidence, "between 0 and 1, such as 0.95", below=1)) / 2
 
 
 def normal_quantile(confidence: float) -> float:
@@ -66,6 +69,13 @@ def wald(
     reach = normal_quantile(confidence) * se
     low, high = np.clip([estimate - reach, estimate + reach], *bounds).tolist()
     return Estimate(name, float(estimate), float(se), low, high, confidence, reason * math.isnan(estimate))
+
+
+def ratio_interval(estimate: ArrayLike, log_se: ArrayLike, confidence: float) -> tuple[Array, Array]:
+    """The normal interval of a ratio's log, carried back to the ratio."""
+    with np.errstate(over="ignore"):
+        reach = np.exp(normal_quantile(confidence) * np.asarray(log_se))
+    return ratio(estimate, reach), np.asarray(np.multiply(estimate, reach))
 
 
 def proportion_interval(hits: ArrayLike, trials: ArrayLike, confidence: float = 0.95) -> tuple[Array, Array]:

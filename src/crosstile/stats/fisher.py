@@ -8,19 +8,19 @@ import pandas as pd
 from scipy import special
 
 from crosstile.phrasing import require_choice
-from crosstile.stats.estimates import Estimate, tail_share
-from crosstile.stats.hypergeometric import TIE, Hypergeometric
-from crosstile.stats.hypothesis import HypothesisTest
+from crosstile.stats.estimates import Estimate, tail_share, undefined_estimate
+from crosstile.stats.hypergeometric import Hypergeometric
+from crosstile.stats.hypothesis import HypothesisTest, Tested
 from crosstile.stats.loglinear import LoglinearFit, loglinear
 from crosstile.stats.shapes import require_table
-from crosstile.stats.simulation import DRAWS, SEED, require_whole_counts, simulated_test
+from crosstile.stats.simulation import DRAWS, SEED, TIE, require_whole_counts, simulated_test
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
 
 ALTERNATIVES = ("two-sided", "greater", "less")
 
 
-class FisherResult(Result):
+class FisherResult(Result, Tested):
     """Fisher's test. `error` is the standard error of a simulated `pvalue`, and 0 for an exact one."""
 
     table: Table
@@ -30,10 +30,6 @@ class FisherResult(Result):
 
     _report = View("reports.inference:report_fisher")
     plot = View("plots.fit_plots:plot_fit")
-
-    @property
-    def pvalue(self) -> float:
-        return self.test.pvalue
 
     @property
     def error(self) -> float:
@@ -53,8 +49,7 @@ class FisherResult(Result):
         """The conditional maximum-likelihood odds ratio, with its exact interval."""
         name, counts = "Conditional odds ratio", self.table.drop_empty().counts
         if counts.shape != (2, 2):
-            reason = "it needs two rows and two columns with cases"
-            return Estimate(name, math.nan, math.nan, math.nan, math.nan, self.confidence, reason)
+            return undefined_estimate(name, self.confidence, "it needs two rows and two columns with cases")
         tables = Hypergeometric(counts)
         share = tail_share(self.confidence) * (1 if self.alternative == "two-sided" else 2)
         low = 0.0 if self.alternative == "less" else tables.lower_bound(share)

@@ -12,7 +12,7 @@ import pandas as pd
 from crosstile.arrays import Array, ratio
 from crosstile.phrasing import count, require_choice
 from crosstile.stats import count_fitting, residuals
-from crosstile.stats.cellfit import CellFit
+from crosstile.stats.cellfit import CellFit, SolvedFit
 from crosstile.stats.count_bootstrap import bootstrap_test, exact_g2
 from crosstile.stats.count_sample import Sample, pooled_bins, read_counts, sample_of
 from crosstile.stats.estimates import Estimate, tail_share
@@ -28,8 +28,8 @@ from crosstile.stats.families import (
     resolved,
 )
 from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
-from crosstile.stats.simulation import SEED, batches
-from crosstile.tables.cells import Cells
+from crosstile.stats.simulation import SEED, require_draws
+from crosstile.tables.rebuilding import recast
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.views import View
@@ -288,9 +288,7 @@ class GoodFit(CountFit):
                 fit.expected.counts,
                 fit.leverage(),
             )
-        table = whole._rebuilt(
-            observed.astype(np.int64), (*self.table.variables, *whole.variables[1:]), _origin=()
-        )
+        table = recast(whole, observed.astype(np.int64), (*self.table.variables, *whole.variables[1:]))
         model = f"{self.recipe.family.title}, fitted in each panel"
         return StrataFit(table, table.with_counts(expected), 0, model, self.claim, leverages)
 
@@ -306,19 +304,16 @@ class GoodFit(CountFit):
         return [n for n in free if self.mean and not count_fitting.on_edge(n, params[n], self.sample.cases)]
 
 
-class StrataFit(CellFit):
+class StrataFit(SolvedFit):
     """Separate fits to each stratum, side by side."""
-
-    leverages: Array
 
     @property
     def test(self) -> HypothesisTest:
         return undefined_test("Goodness of fit", "each stratum has its own, in the fit's .by_stratum")
 
-    @cached_property
-    def adjusted_residuals(self) -> Cells:
-        values = residuals.adjusted(self.table.counts, self.expected.counts, self.leverages)
-        return self.table.with_values(values, "Adjusted residual")
+    @property
+    def _saturated(self) -> bool:
+        return False  # Its df is zero only because it has no test of its own.
 
 
 def _strata(source: Table) -> Iterator[tuple[list[int], dict[str, Level]]]:
@@ -366,6 +361,6 @@ def goodfit(
     require_choice("method", method, METHODS)
     require_choice("test", test, TESTS)
     tail_share(confidence)
-    batches(draws, 0)  # The bootstrap runs only when asked for, but a bad `draws` is refused now.
+    require_draws(draws)  # Now, although the bootstrap runs only when it is asked for.
     recipe = Recipe(chosen, checked_params(chosen, params), method, test, confidence, draws, seed)
     return recipe.fit(read_counts(counts, data, by, weights))

@@ -10,9 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from crosstile.arrays import Array
-
-TIE = 1e-7
-"""Statistics that differ by less than this count as equal."""
+from crosstile.stats.simulation import TIE
 
 _SIGNS = np.array([1, -1, -1, 1])
 _MOST_TERMS = 20_000

@@ -1,6 +1,7 @@
 """The outcome of one test."""
 
 import math
+from typing import Protocol
 
 import pandas as pd
 from scipy import special
@@ -42,6 +43,28 @@ class HypothesisTest(Result):
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"statistic": self.statistic, "df": self.df, "pvalue": self.pvalue}, [self.name])
+
+
+class _HasTest(Protocol):
+    @property
+    def test(self) -> HypothesisTest: ...
+
+
+class Tested:
+    """A result that leads with one `test`, whose figures it passes on."""
+
+    @property
+    def statistic(self: _HasTest) -> float:
+        return self.test.statistic
+
+    @property
+    def pvalue(self: _HasTest) -> float:
+        return self.test.pvalue
+
+
+def z_test(name: str, z: float) -> HypothesisTest:
+    """Refer a statistic to both tails of the normal distribution."""
+    return HypothesisTest(name, "z", z, None, float(2 * special.ndtr(-abs(z))))
 
 
 def undefined_test(name: str, reason: str) -> HypothesisTest:

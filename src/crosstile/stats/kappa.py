@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
 
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import listing
 from crosstile.stats.estimates import Estimate, normal_quantile, wald
-from crosstile.stats.hypothesis import HypothesisTest, undefined_test
-from crosstile.stats.square import Order, missing_order, square_table
+from crosstile.stats.hypothesis import HypothesisTest, Tested, undefined_test, z_test
+from crosstile.stats.square import Order, by_both_levels, missing_order, square_table
 from crosstile.stats.two_way import frame_by, layers, named_strata, pooled
 from crosstile.tables.table import Table
 from crosstile.views import Result, View
@@ -20,7 +18,7 @@ from crosstile.views import Result, View
 POWERS = {"linear": 1, "quadratic": 2}
 NO_DISAGREEMENT_POSSIBLE = "chance alone gives full agreement, as when both raters use only one level"
 
-_ROUNDING = 1e-14
+_ROUNDING = 1e-13
 
 
 def step_weights(levels: int, weighting: str) -> Array:
@@ -32,30 +30,36 @@ def step_weights(levels: int, weighting: str) -> Array:
 
 
 class _Shares:
-    """What kappa and its variances are made of, for counts of shape (..., k, k)."""
+    """What kappa and its variance are made of, for counts of shape (..., k, k).
+
+    Working with disagreement keeps its precision when agreement is nearly perfect. Sums go through
+    einsum, so that thousands of classes need few arrays of k × k.
+    """
 
     def __init__(self, counts: ArrayLike, weights: Array | None) -> None:
-        counts = np.asarray(counts, dtype=float)
-        self.cases = counts.sum((-2, -1))
-        self.cells = ratio(counts, self.cases[..., None, None])
-        self.rows, self.columns = self.cells.sum(-1), self.cells.sum(-2)
-        # Working with disagreement keeps its precision when agreement is nearly perfect.
-        self.cost = 1 - (np.eye(counts.shape[-1]) if weights is None else weights)
-        by_row, by_column = self.columns @ self.cost.T, self.rows @ self.cost
-        self.margins = by_row[..., :, None] + by_column[..., None, :]
-        self.observed, self.chance = _weighted_sum(self.cells, self.cost), (self.rows * by_row).sum(-1)
+        self.counts = np.asarray(counts, dtype=float)
+        self.cost = ~np.eye(self.counts.shape[-1], dtype=bool) if weights is None else 1 - weights
+        self.cases = self.counts.sum((-2, -1))
+        self.rows, self.columns = (ratio(self.counts.sum(axis), self.cases[..., None]) for axis in (-1, -2))
+        self.by_row = np.einsum("...j,ij->...i", self.columns, self.cost)
+        self.by_column = np.einsum("...i,ij->...j", self.rows, self.cost)
+        self.observed = ratio(np.einsum("...ij,ij->...", self.counts, self.cost), self.cases)
+        self.chance = (self.rows * self.by_row).sum(-1)
+        self.remaining = ratio(self.observed, self.chance)
 
-    def se(self, cells: Array, one_less_kappa: Array) -> Array:
-        influence = self.margins * -one_less_kappa[..., None, None]
-        influence += self.cost
-        influence -= _weighted_sum(cells, influence)[..., None, None]
-        influence *= influence
-        influence[influence < _ROUNDING**2] = 0
-        return np.sqrt(ratio(_weighted_sum(cells, influence), self.cases * self.chance**2))
+    def se(self, counts: Array, remaining: ArrayLike) -> Array:
+        """Under `counts` with these margins, from the variance of cost − remaining · (by_row + by_column)."""
 
+        def mean(parts: str, *values: Array) -> Array:
+            return ratio(np.einsum(f"...ij,{parts}->...", counts, *values), self.cases)
 
-def _weighted_sum(cells: Array, values: Array) -> Array:
-    return np.asarray(np.einsum("...ij,...ij->...", cells, values))  # With no array of the products.
+        cost, row, column = self.cost, self.by_row, self.by_column
+        margins = (self.rows * row**2 + self.columns * column**2).sum(-1) + 2 * mean("...i,...j", row, column)
+        squares = mean("ij,ij", cost, cost) + np.square(remaining) * margins
+        crossed = mean("ij,...i", cost, row) + mean("ij,...j", cost, column)
+        variance = squares - 2 * crossed * remaining - (self.chance * remaining) ** 2
+        variance = np.where(variance < _ROUNDING * squares, 0, variance)
+        return np.sqrt(ratio(variance, self.cases * self.chance**2))
 
 
 def kappa_of(counts: ArrayLike, weights: Array | None = None) -> tuple[Array, Array]:
@@ -65,11 +69,16 @@ def kappa_of(counts: ArrayLike, weights: Array | None = None) -> tuple[Array, Ar
     0.4
     """
     shares = _Shares(counts, weights)
-    remaining = ratio(shares.observed, shares.chance)
-    return 1 - remaining, shares.se(shares.cells, remaining)
+    return 1 - shares.remaining, shares.se(shares.counts, shares.remaining)
 
 
-class KappaResult(Result):
+def kappa_interval(estimate: Array, se: Array, confidence: float) -> tuple[Array, Array]:
+    """The normal interval, cut at 1, and at −1 unless weights have taken the estimate below that."""
+    reach = normal_quantile(confidence) * se
+    return np.maximum(estimate - reach, np.minimum(estimate, -1)), np.minimum(estimate + reach, 1)
+
+
+class KappaResult(Result, Tested):
     """Kappa over all strata together. `weights` is the credit for each pair of ratings."""
 
     table: Table
@@ -92,8 +101,6 @@ class KappaResult(Result):
     high = property(lambda self: self.interval.high)
     confidence = property(lambda self: self.interval.confidence)
     reason = property(lambda self: self.interval.reason)
-    statistic = property(lambda self: self.test.statistic)
-    pvalue = property(lambda self: self.test.pvalue)
 
     def __float__(self) -> float:
         return float(self.interval)
@@ -103,8 +110,7 @@ class KappaResult(Result):
         """Kappa within each stratum."""
         counts = layers(self.table)
         estimate, se = kappa_of(counts, self.weights)
-        reach = normal_quantile(self.confidence) * se
-        low, high = np.maximum(estimate - reach, np.minimum(estimate, -1)), np.minimum(estimate + reach, 1)
+        low, high = kappa_interval(estimate, se, self.confidence)
         return frame_by(
             self.table.variables[2:], cases=counts.sum((-2, -1)), estimate=estimate, se=se, low=low, high=high
         )
@@ -153,12 +159,11 @@ def weighted_kappa(
 ) -> KappaResult:
     """Kappa for a table that is already square, and weights that are already checked."""
     shares = _Shares(pooled(square).counts, weights)
-    remaining = ratio(shares.observed, shares.chance)
-    estimate, se = float(1 - remaining), float(shares.se(shares.cells, remaining))
+    estimate, se = float(1 - shares.remaining), float(shares.se(shares.counts, shares.remaining))
     name = "Kappa" if weighting == "plain" else f"Kappa, {weighting} weights"
     interval = wald(name, estimate, se, confidence, NO_DISAGREEMENT_POSSIBLE, (min(estimate, -1), 1))
-    z = float(ratio(estimate, shares.se(np.outer(shares.rows, shares.columns), np.ones(()))))
-    test = HypothesisTest("Agreement by chance", "z", z, None, float(2 * special.ndtr(-abs(z))))
+    independent = np.outer(shares.rows * shares.cases, shares.columns)
+    test = z_test("Agreement by chance", float(ratio(estimate, shares.se(independent, 1))))
     if not test.defined:
         test = undefined_test(test.name, interval.reason or "the raters' totals leave kappa no room to vary")
     agreed, by_chance = float(1 - shares.observed), float(1 - shares.chance)
@@ -171,10 +176,7 @@ def _read_weights(square: Table, weights: Any) -> tuple[str, Array]:
     if isinstance(weights, str):
         weighting, matrix = weights, step_weights(len(scale), weights)
     elif isinstance(weights, pd.DataFrame):
-        levels = list(scale.levels)
-        if absent := [level for level in levels if level not in weights.index or level not in weights]:
-            raise ValueError(f"weights needs a row and a column for {listing(map(repr, absent))}.")
-        return "custom", _as_credit(weights.reindex(index=levels, columns=levels), len(scale))
+        return "custom", _as_credit(by_both_levels(weights, scale, "weights"), len(scale))
     else:
         weighting, matrix = "custom", _as_credit(weights, len(scale))
     if weighting != "plain" and (reason := missing_order(square)):

@@ -8,7 +8,7 @@ from scipy import special
 from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.stats.association import concordance
-from crosstile.stats.cellfit import CellFit
+from crosstile.stats.cellfit import SolvedFit
 from crosstile.stats.concave import maximise
 from crosstile.stats.design import Design
 from crosstile.stats.estimates import Estimate, wald
@@ -20,7 +20,7 @@ from crosstile.tables.table import Table
 from crosstile.views import View
 
 
-class LinearByLinear(CellFit):
+class LinearByLinear(SolvedFit):
     """The fitted model. As for any fit, `statistic`, `df` and `pvalue` test how well it fits.
 
     `association_test` is the test of no association, on 1 df. `slope` is the log odds ratio for one
@@ -30,12 +30,8 @@ class LinearByLinear(CellFit):
     association_test: HypothesisTest
     slope: Estimate
     scores: dict[str, list[float]]
-    leverages: Array
 
     _report = View("reports.loglinear_models:report_linear_by_linear")
-
-    def leverage(self) -> Array:
-        return self.leverages
 
 
 def linear_by_linear(table: Table, *, scores: Scores = "integer", confidence: float = 0.95) -> LinearByLinear:
@@ -71,10 +67,10 @@ def linear_by_linear(table: Table, *, scores: Scores = "integer", confidence: fl
         else (len(u) - 1) * (len(v) - 1) - 1,
         "linear-by-linear",
         f"the association of {table.names[0]} and {table.names[1]} is linear in their scores",
+        leverages,
         chi_squared_test("No association, against a trend", max(gain, 0), 1, "G²"),
         wald("Slope", slope, se, confidence),
         {name: values.tolist() for name, values in read.items()},
-        leverages,
     )
 
 

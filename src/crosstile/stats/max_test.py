@@ -1,19 +1,18 @@
 """The permutation test on the largest residual, and the shading cut-offs that come from it."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from crosstile.arrays import Array, ratio
 from crosstile.stats.cellfit import CellFit
-from crosstile.stats.hypergeometric import TIE
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.stats.loglinear import LoglinearFit, loglinear
 from crosstile.stats.random_tables import affordable_draws
 from crosstile.stats.shapes import require_table
-from crosstile.stats.simulation import DRAWS, SEED, require_whole_counts, simulated_test
+from crosstile.stats.simulation import DRAWS, SEED, TIE, require_whole_counts, simulated_test
 from crosstile.stats.terms import Model, read_terms
+from crosstile.stats.two_way import By, apart_from
 from crosstile.tables.table import Table
 from crosstile.views import View
 
@@ -57,7 +56,7 @@ def max_test(
     table: Table,
     model: Model = "mutual",
     *,
-    by: str | Sequence[str] | None = None,
+    by: By = None,
     draws: int = DRAWS,
     seed: int | None = SEED,
 ) -> MaxTest:
@@ -73,8 +72,7 @@ def max_test(
     (3.13, True)
     """
     require_whole_counts(require_table(table, "max_test"), "max_test")
-    strata = [by] if isinstance(by, str) else list(by or ())
-    compared = table.pivot(*strata).names[len(strata) :]
+    compared, strata = apart_from(table, by)
     if len(compared) < 2 and model == "mutual":
         raise ValueError(
             f"max_test needs at least 2 variables besides those in by=; this table has {len(compared)}. "

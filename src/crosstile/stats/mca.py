@@ -10,15 +10,13 @@ import pandas as pd
 
 from crosstile import limits
 from crosstile.arrays import ratio
-from crosstile.phrasing import listing, require_choice
+from crosstile.checks import Names, checked_whole, name_list
+from crosstile.phrasing import listing, missing_note, require_choice
 from crosstile.stats.burt import Burt, burt_of_cases, burt_of_table
 from crosstile.stats.correspondence import (
     Cloud,
     Correspondence,
     dimension_names,
-    missing_note,
-    name_list,
-    require_dimension,
 )
 from crosstile.stats.decomposition import project
 from crosstile.stats.mca_kinds import KINDS, solve
@@ -26,7 +24,6 @@ from crosstile.stats.scoring import features, scores
 from crosstile.stats.shapes import require_table
 from crosstile.tables import counting
 from crosstile.tables.binning import Bins, Edges
-from crosstile.tables.cells import Names
 from crosstile.tables.frames import Frame, is_lazy
 from crosstile.tables.layout import is_wide
 from crosstile.tables.memory import read_frame
@@ -70,11 +67,7 @@ class MCAResult(Correspondence):
             dim1
         0 -0.653
         """
-        kept = (
-            self.dimensions
-            if dimensions is None
-            else require_dimension(dimensions, self.dimensions, "dimensions")
-        )
+        kept = self._kept(dimensions)
         source, scale = Frame(frame), np.sqrt(self.inertia[:kept]) * len(self.active)
         total = np.zeros((len(source), kept))
         for cloud in self.active:
@@ -156,8 +149,8 @@ def analyse(
     """The analysis of a Burt matrix."""
     for name in supplementary:
         require_choice("variable", name, burt.names)
-    wanted = None if dimensions is None else require_dimension(dimensions, what="dimensions")
-    require_dimension(max_cycles, what="max_cycles")
+    wanted = None if dimensions is None else checked_whole("dimensions", dimensions)
+    checked_whole("max_cycles", max_cycles)
     totals, spans = burt.counts.diagonal(), burt.spans
     used = {name: span[totals[span] > 0] for name, span in spans.items()}
     constant = [name for name in burt.names if len(used[name]) < 2 and name not in supplementary]

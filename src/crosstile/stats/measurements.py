@@ -9,6 +9,7 @@ import pandas as pd
 
 from crosstile import limits
 from crosstile.arrays import Array
+from crosstile.checks import Names, name_list
 from crosstile.phrasing import counted, listing
 from crosstile.stats.samples import Grouped, rows_by_code
 from crosstile.tables.encoding import encode, recode
@@ -16,7 +17,7 @@ from crosstile.tables.frames import Frame, is_numeric
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Variable, require_distinct
 
-Features = str | Sequence[str] | None
+Features = Names | None
 
 _LEAST_EIGENVALUE = 1e-10
 
@@ -59,7 +60,7 @@ class Measurements:
         if features is None:
             names = tuple(name for name in others if is_numeric(frame[name]))
         else:
-            names = (str(features),) if isinstance(features, str | int) else tuple(map(str, features))
+            names = name_list(features)
         _require_features(names, others, by)
         values = np.array([frame.numbers(name) for name in names], dtype=float).T
         index = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(frame))

@@ -7,10 +7,18 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from crosstile.arrays import Array, ratio
+from crosstile.arrays import Array
 from crosstile.stats import odds
-from crosstile.stats.estimates import Estimate, normal_quantile, tail_share, wald
-from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
+from crosstile.stats.cmh import general_test
+from crosstile.stats.estimates import (
+    Estimate,
+    normal_quantile,
+    ratio_interval,
+    tail_share,
+    undefined_estimate,
+    wald,
+)
+from crosstile.stats.hypothesis import HypothesisTest, Tested, chi_squared_test, undefined_test
 from crosstile.stats.two_way import By, compared_first, frame_by, layers, pooled
 from crosstile.tables.cells import Cells
 from crosstile.tables.table import Table
@@ -21,7 +29,7 @@ EMPTY_MARGIN = "a row or column has no cases"
 NOT_2X2 = "it needs two rows and two columns; keep two levels of each with .select() or .collapse()"
 
 
-class OddsRatios(Result):
+class OddsRatios(Result, Tested):
     """`log`, `se`, `estimate`, `low`, `high`, `corrected` and `informative` have a cell per ratio.
 
     `se` is that of `log`; `low` and `high` bound `estimate`. The other figures sum up a 2×2 table's strata.
@@ -38,15 +46,13 @@ class OddsRatios(Result):
 
     log = property(lambda self: self._cells(self._ratios.log, "Log odds ratio"))
     se = property(lambda self: self._cells(self._ratios.se, "Standard error"))
-    estimate = property(lambda self: self._cells(self._bound(0), "Odds ratio"))
-    low = property(lambda self: self._cells(self._bound(-1), "Lower bound"))
-    high = property(lambda self: self._cells(self._bound(1), "Upper bound"))
+    estimate = property(lambda self: self._cells(np.exp(self._ratios.log), "Odds ratio"))
+    low = property(lambda self: self._cells(self._bounds[0], "Lower bound"))
+    high = property(lambda self: self._cells(self._bounds[1], "Upper bound"))
     corrected = property(lambda self: self._cells(self._ratios.corrected, "0.5 added"))
     informative = property(lambda self: self._cells(self._ratios.informative, "Informative"))
 
-    statistic = property(lambda self: self.test.statistic)
     df = property(lambda self: self.test.df)
-    pvalue = property(lambda self: self.test.pvalue)
 
     @property
     def local(self) -> bool:
@@ -107,12 +113,9 @@ class OddsRatios(Result):
     @cached_property
     def test(self) -> HypothesisTest:
         """The Mantel-Haenszel test that the common odds ratio is 1, without continuity correction."""
-        a, b, c, d = odds.corners(self._telling[self._telling.sum((1, 2)) > 1])
-        if not len(a):
-            return undefined_test("Mantel-Haenszel", self.mantel_haenszel.reason or "there are too few cases")
-        n = a + b + c + d
-        variance = np.sum((a + b) * (c + d) * (a + c) * (b + d) / (n * n * (n - 1)))
-        return chi_squared_test("Mantel-Haenszel", np.sum((a * d - b * c) / n) ** 2 / variance, 1)
+        if reason := self.mantel_haenszel.reason:
+            return undefined_test("Mantel-Haenszel", reason)
+        return general_test("Mantel-Haenszel", self.table)
 
     @cached_property
     def woolf(self) -> HypothesisTest:
@@ -137,13 +140,12 @@ class OddsRatios(Result):
         if not self.local:
             each, z = self._strata[:, None], normal_quantile(self.confidence)
             (risk, log_se), (gap, se) = odds.relative_risk(each), odds.risk_difference(each)
-            with np.errstate(over="ignore"):
-                reach = np.exp(z * log_se)
+            low, high = ratio_interval(risk, log_se, self.confidence)
             columns |= {
                 "cases": self.table.counts.sum((0, 1)),
                 "relative_risk": risk,
-                "relative_risk_low": ratio(risk, reach),
-                "relative_risk_high": risk * reach,
+                "relative_risk_low": low,
+                "relative_risk_high": high,
                 "risk_difference": gap,
                 "risk_difference_low": np.maximum(gap - z * se, -1),
                 "risk_difference_high": np.minimum(gap + z * se, 1),
@@ -173,19 +175,14 @@ class OddsRatios(Result):
     def _cells(self, values: Array, quantity: str) -> Cells:
         return Cells(values, self.variables, quantity, self.table.missing)
 
-    def _bound(self, side: int) -> Array:
-        with np.errstate(over="ignore"):
-            reach = side * normal_quantile(self.confidence) * self._ratios.se
-            return np.asarray(np.exp(self._ratios.log + reach))
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array]:
+        return ratio_interval(np.exp(self._ratios.log), self._ratios.se, self.confidence)
 
     def _on_log_scale(self, name: str, estimate: Array, se: Array, reason: str) -> Estimate:
         if self.local or np.isnan(estimate):
-            nan = math.nan
-            return Estimate(name, nan, nan, nan, nan, self.confidence, NOT_2X2 if self.local else reason)
-        with np.errstate(over="ignore"):
-            low, high = (
-                estimate * np.exp(np.array([-1, 1]) * normal_quantile(self.confidence) * se)
-            ).tolist()
+            return undefined_estimate(name, self.confidence, NOT_2X2 if self.local else reason)
+        low, high = map(float, ratio_interval(estimate, se, self.confidence))
         return Estimate(name, float(estimate), float(se), low, high, self.confidence)
 
 

@@ -12,6 +12,7 @@ from crosstile.stats.square import Order
 from crosstile.tables import counting
 from crosstile.tables.frames import require_column
 from crosstile.tables.levels import MISSING, is_number
+from crosstile.tables.rebuilding import noted, widened
 from crosstile.tables.table import Table
 
 _MOST_FLOAT_CLASSES = 1_000
@@ -44,9 +45,8 @@ def count_predictions(
         replace(new, ordered=old.ordered)
         for old, new in zip(table.variables, complete.variables, strict=True)
     ]
-    remarks = (*table._remarks, *binning_notes([name for name in binned if wanted[name] is None]))
-    missing = table.missing + (table.total - complete.total)
-    complete = complete._rebuilt(complete.counts, variables, missing=missing, _remarks=remarks)
+    remarks = binning_notes([name for name in binned if wanted[name] is None])
+    complete = noted(widened(complete, variables), table.total - complete.total, remarks)
     return on_shared_classes(require_table(complete, "confusion"), order)
 
 

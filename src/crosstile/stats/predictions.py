@@ -26,6 +26,7 @@ from crosstile.tables.frames import (
     require_same_index,
 )
 from crosstile.tables.levels import MISSING, Level, is_number
+from crosstile.tables.rebuilding import noted, with_notes_of
 from crosstile.tables.request import NO_ROWS
 from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
@@ -54,6 +55,8 @@ class Predictions:
     """The edges of the features that were binned."""
     data: Any
     """The user's frame; for separate arrays, a dict of them."""
+    collected: bool = False
+    """Whether `data` has only those columns of a lazy frame that were asked for."""
 
     @property
     def classes(self) -> Variable:
@@ -65,10 +68,7 @@ class Predictions:
         if not by:
             return self.totals
         labels = [self.actual] if self.predicted is None else [self.actual, self.predicted]
-        table = tally([*labels, *by], self.weights, "level", self.edges)
-        return table._rebuilt(
-            table.counts, table.variables, missing=self.totals.missing, _remarks=self.totals._remarks
-        )
+        return with_notes_of(tally([*labels, *by], self.weights, "level", self.edges), self.totals)
 
     def mask(self, selection: Iterable[Mapping[str, Level]]) -> Array:
         """Which of these rows lie in any of the cells, each given as {variable: level}."""
@@ -115,13 +115,13 @@ def read_predictions(
     >>> read.actual.codes.tolist(), read.scores["Score"].tolist(), read.positive, read.totals.missing
     ([1, 0, 1], [0.9, 0.2, 0.4], 1, 1)
     """
-    counted = data if isinstance(data, Table) else None
+    counted, lazy = data if isinstance(data, Table) else None, is_lazy(data)
     if counted is not None:
         if weights is not None and weights is not False:
             raise ValueError("A Table is counts already, so it takes no weights. Leave out weights=.")
         weights = unused_name("Freq", counted.names)
         data = _frequency_form(counted, weights)
-    elif is_lazy(data):
+    elif lazy:
         data = _collected(data, names_in(actual, predicted, weights, scores, by))
     source = _Source(data)
 
@@ -158,7 +158,6 @@ def read_predictions(
     edges = {name: cuts for name, (_, cuts) in read.items() if cuts}
     require_binned(bins, edges)
     remarks = binning_notes([name for name in edges if wanted[name] is None])
-    missing = totals.missing + (0 if counted is None else counted.missing)
 
     gaps = [column.codes < 0 for column in encoded if column.codes.min() < 0]
     positions = np.flatnonzero(~np.logical_or.reduce(gaps)) if gaps else None
@@ -173,10 +172,11 @@ def read_predictions(
         tuple(columns[len(labels) :]),
         None if frequencies is None else frequencies[kept],
         positive_position(totals.variables[0], positive),
-        totals._rebuilt(totals.counts, totals.variables, missing=missing, _remarks=remarks),
+        noted(totals, 0 if counted is None else counted.missing, remarks),
         positions,
         edges,
         source.columns if source.frame is None else source.frame.native,
+        lazy,
     )
 
 

@@ -12,13 +12,11 @@ from crosstile.arrays import Array
 from crosstile.progress import progress
 from crosstile.stats.design import Design, independent_columns, margin
 
-Terms = Sequence[tuple[int, ...]]
-
 _LEAST_EFFORT = 200**3
 """Setting up a matrix takes about as long as decomposing one with this side."""
 
 
-def design_rank(live: Array, terms: Terms) -> int:
+def design_rank(live: Array, terms: Sequence[tuple[int, ...]]) -> int:
     """Worked out at once, or a stratum at a time, whichever is less work."""
     width = sum(int(np.count_nonzero(margin(live, term))) for term in terms)
     efforts: dict[int | None, float] = {None: width**3 if width <= limits.MODEL_PARAMETERS else math.inf}
@@ -30,7 +28,7 @@ def design_rank(live: Array, terms: Terms) -> int:
     return len(Design(live, terms).basis) if best is None else rank_by_strata(live, terms, best)
 
 
-def rank_by_strata(live: Array, terms: Terms, axis: int) -> int:
+def rank_by_strata(live: Array, terms: Sequence[tuple[int, ...]], axis: int) -> int:
     """Terms with `axis` have separate columns in each of its strata, so their ranks add.
 
     The other terms add the rank of what those columns leave unexplained: the Schur complement.

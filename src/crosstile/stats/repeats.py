@@ -1,5 +1,6 @@
 """The error of predictions for repeated measurements: what a model could explain, and what none could."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from crosstile import phrasing
 from crosstile.arrays import Array, ratio
 from crosstile.tables.encoding import encode
-from crosstile.tables.frames import Frame, as_column, column_name, numbers
+from crosstile.tables.frames import Frame, as_column, column_name, numbers, require_same_order
 from crosstile.views import Result, View
 
 
@@ -63,7 +64,7 @@ class RepeatError(Result):
     def notes(self) -> tuple[str, ...]:
         once = int((self.sizes == 1).sum())
         remarks = (
-            f"Left out for missing values: {phrasing.counted(self.missing, 'row')}." * bool(self.missing),
+            phrasing.missing_note(self.missing, "row"),
             f"Measured once, so all their error counts as explainable: {once:,} of {len(self.ids):,} ids."
             * bool(once),
         )
@@ -112,9 +113,8 @@ def repeat_error(actual: Any, predicted: Any, by: Any, *, data: Any = None) -> R
     if len({len(column) for column in columns}) > 1:
         lengths = phrasing.listing(f"{len(column):,}" for column in columns)
         raise ValueError(f"actual, predicted and by must be equally long, but have {lengths} values.")
-    indexes = [values.index for values in given if isinstance(values, pd.Series)]
-    if any(not index.equals(indexes[0]) and index.isin(indexes[0]).all() for index in indexes):
-        raise ValueError("The columns have the same row labels in different orders. Put them in one frame.")
+    for earlier, later in combinations(given, 2):
+        require_same_order(repr(column_name(later, "A column")), later, earlier)
     outcomes, guesses = numbers(columns[0], "actual").astype(float), numbers(columns[1], "predicted")
     keys = [encode(column, column_name(column, "id")) for column in columns[2:]]
     kept = np.isfinite(outcomes) & np.isfinite(guesses) & np.all([key.codes >= 0 for key in keys], axis=0)

@@ -26,3 +26,9 @@ def adjusted(observed: Array, expected: Array, leverage: Array) -> Array:
 def sum_of_squares(residuals: Array) -> float:
     """X² from Pearson residuals, G² from deviance residuals."""
     return float(np.nansum(residuals**2))
+
+
+def too_sparse(expected: Array) -> bool:
+    """Cochran's rule: some cell expects less than one case, or over a fifth of them less than five."""
+    possible = expected[expected > 0]
+    return bool(possible.min() < 1 or np.mean(possible < 5) > 0.2)

@@ -119,18 +119,18 @@ class Roc(Result):
         best = cut_at(part, part.cheapest(cost_ratio * shift), cost_ratio)
         return best if shares is None else replace(best, prevalence=float(shares[1]))
 
-    def at(self, cut: float | Cut, cost_ratio: float = 1) -> Cut:
-        """The counts and rates at a cut."""
-        return cut_at(self.sorted_scores, checked_cut(cut), checked_cost_ratio(cost_ratio))
+    def at(self, threshold: float | Cut, cost_ratio: float = 1) -> Cut:
+        """The counts and rates at a threshold."""
+        return cut_at(self.sorted_scores, checked_cut(threshold), checked_cost_ratio(cost_ratio))
 
-    def predictions(self, cut: float | Cut) -> Predictions:
-        """The rows, with the labels that a cut gives them."""
-        called = self.scores >= self.sorted_scores.positives.rounded(checked_cut(cut))
+    def predictions(self, threshold: float | Cut) -> Predictions:
+        """The rows, with the labels that a threshold gives them."""
+        called = self.scores >= self.sorted_scores.positives.rounded(checked_cut(threshold))
         return scored.with_predicted(self.source, (called if self.positive_at else ~called).view(np.int8))
 
-    def confusion(self, cut: float | Cut, *, costs: Any = None, prevalence: Any = None) -> Confusion:
-        """The confusion matrix when scores of `cut` or more are positive. Options as in `ct.confusion`."""
-        rows, at = self.predictions(cut), self.positive_at
+    def confusion(self, threshold: float | Cut, *, costs: Any = None, prevalence: Any = None) -> Confusion:
+        """The matrix when scores of `threshold` or more are positive. Options as in `ct.confusion`."""
+        rows, at = self.predictions(threshold), self.positive_at
         stakes = read_prevalence(prevalence, rows.classes, at), read_costs(costs, rows.classes, at)
         return Confusion(rows.table(), at, *stakes, self.confidence, rows)
 

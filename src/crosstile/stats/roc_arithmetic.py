@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crosstile.arrays import Array
+from crosstile.checks import checked_number
 from crosstile.stats.samples import Sample
 
 
@@ -176,9 +177,5 @@ def checked_cut(cut: object) -> float:
 
 
 def checked_cost_ratio(cost_ratio: object) -> float:
-    if not isinstance(cost_ratio, Real) or not 0 < float(cost_ratio) < math.inf:
-        raise ValueError(
-            "cost_ratio is the cost of a false negative over that of a false positive: "
-            f"a number above 0, such as 5, not {cost_ratio!r}."
-        )
-    return float(cost_ratio)
+    wanted = "the cost of a false negative over that of a false positive: a number above 0, such as 5"
+    return checked_number("cost_ratio", cost_ratio, wanted)

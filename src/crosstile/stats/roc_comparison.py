@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from crosstile.arrays import Array
 from crosstile.stats import scored
 from crosstile.stats.estimates import Estimate, wald
-from crosstile.stats.hypothesis import HypothesisTest, undefined_test
+from crosstile.stats.hypothesis import HypothesisTest, Tested, undefined_test, z_test
 from crosstile.stats.roc import Roc
 from crosstile.tables.encoding import Encoded
 from crosstile.tables.frames import Frame
@@ -19,7 +18,7 @@ from crosstile.views import Result, View
 _NAME = "DeLong's paired test"
 
 
-class RocComparison(Result):
+class RocComparison(Result, Tested):
     """`difference` is the first AUC less the second. `curves` are on the cases that both scores have."""
 
     names: tuple[str, str]
@@ -30,8 +29,6 @@ class RocComparison(Result):
     _report = View("reports.roc:report_comparison")
     plot = View("plots.roc:plot_roc")
 
-    statistic = property(lambda self: self.test.statistic)
-    pvalue = property(lambda self: self.test.pvalue)
     estimate = property(lambda self: self.difference.estimate)
     se = property(lambda self: self.difference.se)
     low = property(lambda self: self.difference.low)
@@ -65,10 +62,9 @@ def compare(first: Roc, other: Roc, names: tuple[str, str] | None = None) -> Roc
     estimate, se = a.auc - b.auc, _paired_se(a, b)
     difference = wald("Difference in AUC", estimate, se, a.confidence, a.sorted_scores.reason, (-1, 1))
     if se > 1e-12:
-        z = estimate / se
-        test = HypothesisTest(_NAME, "z", z, None, float(2 * special.ndtr(-abs(z))))
+        test = z_test(_NAME, estimate / se)
     elif se >= 0 and abs(estimate) < 1e-12:
-        test = HypothesisTest(_NAME, "z", 0, None, 1)
+        test = z_test(_NAME, 0)
     else:
         reason = "the difference is the same in every case" if se >= 0 else "a class has only one case"
         test = undefined_test(_NAME, a.sorted_scores.reason or reason)
@@ -130,9 +126,4 @@ def _restricted(result: Roc, positions: Array, kept: Array) -> Roc:
         weights=None if source.weights is None else source.weights[kept],
         positions=positions[kept],
     )
-    totals = fewer.totals
-    missing = totals.missing + (source.totals.total - totals.total)
-    return replace(
-        result,
-        source=replace(fewer, totals=totals._rebuilt(totals.counts, totals.variables, missing=missing)),
-    )
+    return replace(result, source=scored.noted_rows(fewer, source.totals.total - fewer.totals.total, ()))

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crosstile.arrays import Array, ratio
+from crosstile.arrays import Array, is_whole, ratio
 from crosstile.tables.variable import Variable
 
 
@@ -65,7 +65,7 @@ class Sample:
     @cached_property
     def cases(self) -> int:
         """How many points stand for the sample: its total, or its rows if weights are fractional."""
-        whole = self.running is None or bool((self.running % 1 == 0).all())
+        whole = self.running is None or is_whole(self.running)
         return int(self.total) if whole else len(self.values)
 
     def _at_rank(self, ranks: Array) -> Array:

@@ -1,12 +1,11 @@
 """What a score does at every cut, as frames: the curve, gain and lift, and calibration."""
 
-from numbers import Integral
-
 import numpy as np
 import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array, ratio
+from crosstile.checks import checked_whole
 from crosstile.stats.estimates import proportion_interval
 from crosstile.stats.roc_arithmetic import SortedScores
 from crosstile.tables.binning import Bins, choose_edges, cut, read_bins
@@ -34,8 +33,7 @@ def curve_columns(sorted_scores: SortedScores, cuts: Array | None = None) -> dic
 
 def gains_frame(sorted_scores: SortedScores, groups: int) -> pd.DataFrame:
     """A row for each of `groups` equal parts of the cases, from the highest scores down."""
-    if not isinstance(groups, Integral) or not 1 <= groups <= 10_000:
-        raise ValueError(f"groups must be a whole number from 1 to 10,000, such as 10, not {groups!r}.")
+    checked_whole("groups", groups, most=10_000)
     curve, share = curve_columns(sorted_scores), np.arange(1, groups + 1) / groups
     # Tied cases have no order, so their positives are spread evenly.
     gain = np.interp(share, curve["share"], curve["tpr"])

@@ -12,7 +12,7 @@ from crosstile.phrasing import counted, listing
 from crosstile.stats.predictions import Predictions
 from crosstile.tables.encoding import Encoded
 from crosstile.tables.frames import Frame
-from crosstile.tables.table import Table
+from crosstile.tables.rebuilding import noted, with_notes_of
 from crosstile.tables.tally import tally
 from crosstile.tables.variable import Level, Variable, checked_variable, unused_name
 from crosstile.tables.weights import as_counts
@@ -29,12 +29,6 @@ SHARED_ROWS = (
 def weighted_by_user(weights: Array | None, notes: tuple[str, ...]) -> bool:
     """Whether these weights or counts are fractions of the user's own, which might be sampling weights."""
     return weights is not None and weights.dtype.kind == "f" and SHARED_ROWS not in notes
-
-
-def noted(counts: Table, missing: float, remarks: tuple[str, ...]) -> Table:
-    """Counts that also own up to the cases that a model left out before predicting, and make `remarks`."""
-    changes = {"missing": counts.missing + missing, "_remarks": counts._remarks + remarks}
-    return counts._rebuilt(counts.counts, counts.variables, **changes)
 
 
 def noted_rows(source: Predictions, missing: float, remarks: tuple[str, ...]) -> Predictions:
@@ -62,11 +56,9 @@ def without_data(source: Predictions) -> Predictions:
 
 def recounted(source: Predictions, **changes: Any) -> Predictions:
     """The rows with `changes` made to their labels, and totals to match."""
-    new, old = replace(source, **changes), source.totals
+    new = replace(source, **changes)
     labels = [column for column in (new.actual, new.predicted) if column is not None]
-    table = tally(labels, new.weights, "drop", {})
-    totals = table._rebuilt(table.counts, table.variables, missing=old.missing, _remarks=old._remarks)
-    return replace(new, totals=totals)
+    return replace(new, totals=with_notes_of(tally(labels, new.weights, "drop", {}), source.totals))
 
 
 def predicted_variable(source: Predictions) -> Variable:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from crosstile.arrays import Array
 from crosstile.phrasing import listing
 from crosstile.stats.two_way import compared_first
 from crosstile.tables import counting
 from crosstile.tables.frames import as_column, column_name
 from crosstile.tables.levels import MISSING, Level
+from crosstile.tables.rebuilding import widened
 from crosstile.tables.regrouping import united
 from crosstile.tables.size import require_cells
 from crosstile.tables.table import Table
@@ -55,8 +58,7 @@ def square_table(
         kept = [level for level, at in zip(rater.levels, rater.lookup_in(scale), strict=True) if at >= 0]
         if len(kept) < len(rater):
             counted = counted.select({rater.name: kept})
-    spread = counted._spread(variables)
-    return spread._rebuilt(spread.counts, variables)
+    return widened(counted, variables)
 
 
 def missing_order(table: Table) -> str:
@@ -70,6 +72,14 @@ def missing_order(table: Table) -> str:
         f"the order of {listing(map(repr, scale.levels), most=8)} is not known. "
         "List them from one end of the scale to the other in order=[...]"
     )
+
+
+def by_both_levels(frame: pd.DataFrame, scale: Variable, what: str) -> Array:
+    """A labelled matrix, with its rows and its columns in the order of `scale`."""
+    levels = list(scale.levels)
+    if absent := [level for level in levels if level not in frame.index or level not in frame]:
+        raise ValueError(f"{what} needs a row and a column for {listing(map(repr, absent))}.")
+    return frame.reindex(index=levels, columns=levels).to_numpy(float, copy=True)
 
 
 def _counted(first: Any, second: Any, data: Any, by: Any, weights: Any, method: str) -> Table:

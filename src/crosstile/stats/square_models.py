@@ -7,7 +7,7 @@ from scipy import special
 
 from crosstile import limits
 from crosstile.arrays import Array
-from crosstile.stats.cellfit import CellFit
+from crosstile.stats.cellfit import CellFit, SolvedFit
 from crosstile.stats.concave import maximise
 from crosstile.stats.hypothesis import HypothesisTest
 from crosstile.stats.loglinear import LoglinearFit, loglinear
@@ -23,15 +23,10 @@ class SymmetricFit(CellFit):
         return np.asarray((1 + np.eye(self.table.shape[0])) / 2 * (self.expected.counts > 0))
 
 
-class QuasiSymmetry(CellFit):
+class QuasiSymmetry(SolvedFit):
     """The quasi-symmetry model. `statistic` and `pvalue` are those of G²."""
 
-    leverages: Array
-
     _report = View("reports.loglinear_models:report_quasi_symmetry")
-
-    def leverage(self) -> Array:
-        return self.leverages
 
     @property
     def homogeneity_test(self) -> HypothesisTest:

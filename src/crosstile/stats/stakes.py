@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import listing, require_choice
+from crosstile.phrasing import require_choice
 from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.rates import CELLS
+from crosstile.stats.square import by_both_levels
 from crosstile.tables.variable import Variable
 
 
@@ -56,10 +57,7 @@ def read_costs(costs: Any, classes: Variable, positive: int | None) -> Array | N
             require_choice("cell in costs=", str(cell).casefold(), CELLS)
             matrix[cells[cell.casefold()]] = cost
     elif isinstance(costs, pd.DataFrame):
-        levels = list(classes.levels)
-        if absent := [level for level in levels if level not in costs.index or level not in costs]:
-            raise ValueError(f"costs needs a row and a column for {listing(map(repr, absent))}.")
-        matrix = costs.reindex(index=levels, columns=levels).to_numpy(float, copy=True)
+        matrix = by_both_levels(costs, classes, "costs")
     elif np.shape(costs) == (size, size):
         matrix = np.array(costs, dtype=float)
     else:

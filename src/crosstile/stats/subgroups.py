@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
+from crosstile.checks import name_list
 from crosstile.stats import scored
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.features import read_feature
@@ -17,6 +18,7 @@ from crosstile.stats.roc import Roc
 from crosstile.stats.roc_arithmetic import SortedScores
 from crosstile.tables.encoding import Encoded
 from crosstile.tables.frames import Frame
+from crosstile.tables.rebuilding import recast
 from crosstile.tables.table import Table
 from crosstile.tables.weights import as_counts
 
@@ -35,7 +37,7 @@ class Subgroups:
         self.features = {column.variable.name: column for column in self.source.by} | dict(features or {})
         if isinstance(result, Roc):
             totals, predicted = self.source.totals, scored.predicted_variable(self.source)
-            empty = totals._rebuilt(np.zeros((2, 2), int), [self.source.classes, predicted])
+            empty = recast(totals, np.zeros((2, 2), int), [self.source.classes, predicted])
             result = Confusion(empty, result.positive_at, confidence=result.confidence)
         self.template = replace(result, table=result.matrix, source=None)
         self.sorted_scores = lru_cache(_REMEMBERED)(self._sorted_scores)
@@ -85,9 +87,13 @@ class Subgroups:
 
 def read_features(source: Predictions, features: Any) -> dict[str, Encoded]:
     """Codes for the evaluated rows, from a frame or from names in their data. The outcome is no feature."""
-    listed = [features] if isinstance(features, str) else features
-    if isinstance(listed, list | tuple | pd.Index):
-        frame, names = Frame(source.data), list(map(str, listed))
+    if isinstance(features, str | list | tuple | pd.Index):
+        frame, names = Frame(source.data), list(name_list(features))
+        if source.collected and (absent := [name for name in names if name not in frame.names]):
+            raise ValueError(
+                f"Only the columns that were named were fetched from the lazy frame, and {absent[0]!r} was "
+                "not. Name it in by=, or collect the frame first."
+            )
     else:
         frame = aligned(source, features, "features")
         predicted = source.predicted.variable if source.predicted else scored.predicted_variable(source)

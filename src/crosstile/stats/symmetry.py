@@ -10,7 +10,7 @@ from scipy import special
 
 from crosstile import limits
 from crosstile.arrays import Array, ratio
-from crosstile.stats.hypothesis import HypothesisTest, chi_squared_test, undefined_test
+from crosstile.stats.hypothesis import HypothesisTest, Tested, chi_squared_test, undefined_test
 from crosstile.stats.square import Order, square_table
 from crosstile.stats.two_way import frame_by, layers, named_strata, pooled
 from crosstile.tables.table import Table
@@ -37,8 +37,9 @@ def mcnemar_of(counts: ArrayLike, correction: bool = True) -> tuple[Array, Array
     [14.1324, 1, 0.0002]
     """
     counts = np.asarray(counts, dtype=float)
-    upper = np.triu_indices(counts.shape[-1], 1)
-    above, below = counts[..., upper[0], upper[1]], counts[..., upper[1], upper[0]]
+    used = counts.any(tuple(range(counts.ndim - 2)))
+    row, column = np.nonzero(np.triu(used | used.T, 1))
+    above, below = counts[..., row, column], counts[..., column, row]
     gap = np.maximum(np.abs(above - below) - (correction & _has_two_levels(counts))[..., None], 0)
     df = np.asarray(np.count_nonzero(above + below, axis=-1))
     return _with_pvalue(ratio(gap**2, above + below, otherwise=0).sum(-1), df)
@@ -56,16 +57,14 @@ def stuart_maxwell_of(counts: ArrayLike) -> tuple[Array, Array, Array]:
     return _with_pvalue(ratio(shifts**2, variances * free, otherwise=0).sum(-1), free.sum(-1))
 
 
-class SquareTest(Result):
+class SquareTest(Result, Tested):
     """A test on a square table, over all strata together."""
 
     table: Table
     test: HypothesisTest
     by: tuple[str, ...]
 
-    statistic = property(lambda self: self.test.statistic)
     df = property(lambda self: self.test.df)
-    pvalue = property(lambda self: self.test.pvalue)
 
     @cached_property
     def by_stratum(self) -> pd.DataFrame:
@@ -105,8 +104,15 @@ class HomogeneityResult(SquareTest):
         return stuart_maxwell_of(counts)
 
 
-def _test(name: str, statistic: Array, df: Array, _: Array) -> HypothesisTest:
-    return chi_squared_test(name, float(statistic), int(df)) if df else undefined_test(name, NO_DISAGREEMENT)
+def _test(name: str, figures: tuple[Array, Array, Array], reason: str = NO_DISAGREEMENT) -> HypothesisTest:
+    statistic, df, _ = figures
+    return chi_squared_test(name, float(statistic), int(df)) if df else undefined_test(name, reason)
+
+
+def mcnemar_test(counts: Array, correction: bool = True, reason: str = NO_DISAGREEMENT) -> HypothesisTest:
+    """`reason` says, in the caller's words, that every case is on the diagonal."""
+    name = "McNemar" if np.count_nonzero(counts.sum(0) + counts.sum(1)) <= 2 else "McNemar-Bowker"
+    return _test(name, mcnemar_of(counts, correction), reason)
 
 
 def symmetry(
@@ -130,11 +136,8 @@ def symmetry(
     'X² = 19.11, df = 6, p = 0.00399'
     """
     square = square_table(table, second, data=data, by=by, order=order, weights=weights, method="symmetry")
-    counts = pooled(square).counts
-    name = "McNemar" if _has_two_levels(counts) else "McNemar-Bowker"
-    return SymmetryResult(
-        square, _test(name, *mcnemar_of(counts, correction)), named_strata(square, by), correction
-    )
+    test = mcnemar_test(pooled(square).counts, correction)
+    return SymmetryResult(square, test, named_strata(square, by), correction)
 
 
 def marginal_homogeneity(
@@ -162,5 +165,5 @@ def marginal_homogeneity(
             f"{limits.MODEL_PARAMETERS:,}. Merge some with .collapse() or .bin()."
         )
     return HomogeneityResult(
-        square, _test("Stuart-Maxwell", *stuart_maxwell_of(pooled(square).counts)), named_strata(square, by)
+        square, _test("Stuart-Maxwell", stuart_maxwell_of(pooled(square).counts)), named_strata(square, by)
     )

@@ -6,13 +6,20 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
+from crosstile.checks import Names, name_list
 from crosstile.phrasing import counted, listing
 from crosstile.stats.shapes import require_table
 from crosstile.tables.cells import Cells
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Variable
 
-By = str | Sequence[str] | None
+By = Names | None
+
+
+def apart_from(table: Table, by: By) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The variables that `by` does not name, and those that it does."""
+    strata = name_list(by)
+    return table.pivot(*strata).names[len(strata) :], strata
 
 
 def compared_first(table: object, method: str, by: By = None) -> Table:
@@ -20,8 +27,7 @@ def compared_first(table: object, method: str, by: By = None) -> Table:
     table = require_table(table, method, least=2)
     if by is None:
         return table
-    strata = [by] if isinstance(by, str) else list(by)
-    compared = table.pivot(*strata).names[len(strata) :]
+    compared, strata = apart_from(table, by)
     if len(compared) != 2:
         kept = ", ".join(map(repr, [*compared[:2], *strata]))
         fix = f"Add some to by=, or sum over them with t.margin({kept})."

@@ -1,6 +1,6 @@
 """A number per cell of a table: the base of counts, residuals and proportions alike."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NoReturn, Self
 
@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import counted, listing, unknown
+from crosstile.checks import Names, name_list
+from crosstile.phrasing import listing, missing_note, unknown
 from crosstile.tables.provenance import Derived, Origin, followed_by, regrouped
 from crosstile.tables.variable import Level, Variable, checked_variable, require_distinct, unused_name
 from crosstile.views import Reported, View
-
-Names = str | Sequence[str]
 
 _LISTS = (list, range, np.ndarray, pd.Index, pd.Series)
 
@@ -123,7 +122,7 @@ class Cells(Reported):
     @property
     def missing_note(self) -> str:
         """What every display says about cases left out; empty if there are none."""
-        return f"Left out for missing values: {counted(self.missing, 'case')}." if self.missing else ""
+        return missing_note(self.missing)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -239,10 +238,7 @@ class Cells(Reported):
         """
         if rows is None and columns is None:
             rows = self.names[: (self.ndim + 1) // 2]
-        down, across = (
-            () if side is None else (side,) if isinstance(side, str) else tuple(map(str, side))
-            for side in (rows, columns)
-        )
+        down, across = name_list(rows), name_list(columns)
         named = self._axes(down + across)
         rest = tuple(name for axis, name in enumerate(self.names) if axis not in named)
         if rest and rows is not None and columns is not None:

@@ -103,6 +103,17 @@ def require_same_index(indexes: "Mapping[str, pd.Index[Any]]") -> None:
             )
 
 
+def require_same_order(what: str, column: Any, rows: Any) -> None:
+    """Stop if a pandas column has the labels of `rows` in another order. Unrelated labels go by position."""
+    if not isinstance(column, pd.Series) or not isinstance(rows, pd.Series | pd.DataFrame):
+        return
+    if not column.index.equals(rows.index) and rows.index.isin(column.index).all():
+        raise ValueError(
+            f"{what} and the other columns have the same row labels in different orders. "
+            "Match them by label with .loc[...], or by position with .to_numpy()."
+        )
+
+
 def is_lazy(data: Any) -> bool:
     """Whether the rows live in an engine, such as DuckDB, and not in memory."""
     return not isinstance(data, pd.DataFrame | pd.Series) and isinstance(

@@ -253,6 +253,8 @@ class Table(Cells):
         >>> len(t.rows(df, [{"Sex": "Male", "Improved": "Any"}]))
         8
         """
+        if not self._origin:
+            raise ValueError("These cells are bins of a fit. Ask the table that was fitted for its rows.")
         cells = [
             {str(name): self.variable(name).index(level) for name, level in cell.items()}
             for cell in ([selection] if isinstance(selection, Mapping) else selection)

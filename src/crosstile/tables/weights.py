@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from crosstile.arrays import Array
-from crosstile.tables.frames import Frame, is_numeric, numbers
+from crosstile.arrays import Array, is_whole
+from crosstile.tables.frames import Frame, is_numeric, numbers, require_same_order
 from crosstile.tables.levels import is_missing
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "n", "count_all", "count_star()"}
@@ -52,8 +51,7 @@ def read_weights(frame: Frame, weights: Any) -> Array | None:
     values = numbers(weights if name is None else frame[name], what)
     if len(values) != len(frame):
         raise ValueError(f"There are {len(values):,} weights for {len(frame):,} rows. Give one for each row.")
-    if isinstance(weights, pd.Series) and isinstance(frame.native, pd.DataFrame):
-        _require_same_order(weights.index, frame.native.index)
+    require_same_order("weights", weights, frame.native)
     gaps = np.isnan(values)
     if (
         name is not None
@@ -63,14 +61,6 @@ def read_weights(frame: Frame, weights: Any) -> Array | None:
         values = np.where(gaps, 0, values)  # The empty rows that space out a spreadsheet.
     require_frequencies(values, what)
     return values
-
-
-def _require_same_order(weights: "pd.Index[Any]", rows: "pd.Index[Any]") -> None:
-    if not weights.equals(rows) and weights.isin(rows).all():
-        raise ValueError(
-            "The weights have the frame's index in another order. Pass weights.loc[frame.index] "
-            "to match them by label, or weights.to_numpy() to match them by position."
-        )
 
 
 def require_frequencies(values: Array, what: str) -> None:
@@ -87,5 +77,4 @@ def require_frequencies(values: Array, what: str) -> None:
 
 def as_counts(values: Array) -> Array:
     """A copy as int64 if every value is whole and their sum fits, else as float64."""
-    whole = values.dtype.kind != "f" or bool((values == np.floor(values)).all())
-    return values.astype(np.int64 if whole and values.sum(dtype=float) < 2**62 else np.float64)
+    return values.astype(np.int64 if is_whole(values) and values.sum(dtype=float) < 2**62 else np.float64)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
+from crosstile.checks import checked_whole
 from crosstile.drawing.figure import Figure
 from crosstile.phrasing import counted, percent
 from crosstile.plots.correspondence_map import describe, map_layout, read_axes
@@ -12,7 +13,7 @@ from crosstile.plots.mosaic import mosaic_layout
 from crosstile.plots.shaded import Shaded, legend, require_drawable
 from crosstile.reports.blocks import Report, notes
 from crosstile.reports.correspondence import summary
-from crosstile.stats.correspondence import Correspondence, opposed_dimensions, require_dimension
+from crosstile.stats.correspondence import Correspondence, opposed_dimensions
 from crosstile.stats.loglinear import LoglinearFit
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, button, stepper
@@ -109,7 +110,7 @@ class MapExplorer(Explorer[S], Generic[S, R]):
         )
         if state.flip is not None and ("flip" in changes or self._subject(state) == self._subject(before)):
             given = state.flip if isinstance(state.flip, list | tuple) else [state.flip]
-            return replace(state, flip=sorted({require_dimension(number) for number in given}))
+            return replace(state, flip=sorted({checked_whole("A dimension", number) for number in given}))
         # Each analysis has signs of its own, which are turned to agree with the map that it replaces.
         result = self._shown_result(replace(state, flip=None))
         reference = (self._shown_result(before) if before.flip is not None else None) or self._first
