@@ -1,4 +1,4 @@
-// What the kernel sends: widgets/explorer.py writes these.
+// What the kernel sends: widgets/explorer.py and wire.py write these.
 
 /** Some cells, as the label of each variable that they share. */
 export type Cell = Record<string, string>;

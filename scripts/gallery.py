@@ -39,7 +39,7 @@ GALLERY = {
         "Association plot": "ct.association_plot(colours)",
         "Doubledecker plot": 'ct.doubledecker(berkeley.pivot("Dept", "Gender"))',
         "Spine plot": 'ct.spine(ct.table(credit, "dur", "rating", bins={"dur": 6}))',
-        "Grouped bars": "ct.bars(colours)",
+        "Grouped bars": 'ct.bars(titanic.margin("Class", "Survived"))',
         "Mosaic matrix": "ct.mosaic_matrix(titanic)",
         "Association graph": 'ct.association_graph(ct.loglinear(berkeley, "conditional"))',
         "All pairs, ranked": "ct.associations(credit).plot()",

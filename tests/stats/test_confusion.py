@@ -225,3 +225,14 @@ def test_a_nested_list_has_a_row_per_case():
     ]:
         with pytest.raises(ValueError, match=cause):
             ct.confusion(*arguments, by=by)
+
+
+def test_a_table_alone_is_the_matrix_with_its_strata():
+    frame = {"y": [0, 0, 1, 1, 1], "called": [0, 1, 1, 1, 0], "site": list("ababa")}
+    whole = ct.confusion("y", "called", data=frame, by="site")
+    assert ct.confusion(ct.table(frame, "y", "called", "site")).table == whole.table
+
+
+def test_swapped_arguments_are_named():
+    with pytest.raises(ValueError, match="actual classes come first"):
+        ct.roc(np.linspace(0, 1, 100), [0, 1] * 50)

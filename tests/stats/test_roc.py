@@ -207,3 +207,14 @@ def test_fractional_weights_stay_so_when_each_class_has_a_whole_total():
 def test_a_subgroup_keeps_fractional_counts_that_add_up_to_whole_ones():
     result = ct.confusion([0, 0, 1, 1], [0, 0, 1, 1], by={"g": list("abab")}, weights=[1.5, 0.5] * 2)
     assert Subgroups(result).counts((("g", (0,)),), None).tolist() == [[1.5, 0], [0, 1.5]]
+
+
+def test_labels_given_as_scores_are_pointed_out():
+    assert "predict_proba" in repr(ct.roc([0, 0, 1, 1], [0, 1, 1, 1]))
+    assert "predict_proba" not in repr(ct.roc([0, 0, 1, 1], [0, 0.5, 1, 1]))
+
+
+def test_features_that_were_not_fetched_from_a_lazy_frame_are_named():
+    lazy = pl.LazyFrame({"y": [0, 1, 0, 1], "score": [0.1, 0.7, 0.4, 0.9], "site": list("abab")})
+    with pytest.raises(ValueError, match="collect the frame first"):
+        ct.roc("y", "score", data=lazy).explore(features=["site"])

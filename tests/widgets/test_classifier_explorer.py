@@ -52,7 +52,7 @@ def test_the_sliders_move_every_panel():
         assert all(before[name] != panels(w)[name] for name in ("roc", "histogram", "matrix", "figures"))
         assert_code_reproduces(w, SCORES)
     north = ct.roc("y", "p", data=FRAME[FRAME.site == "north"], positive="bad")
-    assert w.confusion.metrics.expected_cost == pytest.approx(north.best_by_cost(w.cost_ratio).cost)
+    assert w.result.metrics.expected_cost == pytest.approx(north.best_by_cost(w.cost_ratio).cost)
     move(w, "Best by Youden", None)
     assert w.table.counts.tolist() == north.confusion(north.best).table.counts.tolist()
 
@@ -95,7 +95,7 @@ def test_a_click_on_a_slice_sets_the_stratum(result, features):
     move(w, "slice", 0)
     first = w.slices.ranked[0]
     assert set(first.levels) == {"site", "age"} == {w.by, *w.within}
-    assert (w.table.total, w.confusion.metrics.error_rate) == pytest.approx((first.n, first.rate))
+    assert (w.table.total, w.result.metrics.error_rate) == pytest.approx((first.n, first.rate))
     assert first.label in shown_text(w)
     assert_code_reproduces(w, result, features=features)
     move(w, "All cases", None)
@@ -123,7 +123,7 @@ def test_many_classes_and_a_score_for_each():
     w = result.explore()
     assert sliders(w) == [] and w.table.shape == (3, 3)
     move(w, "Positive class", 2)
-    assert w.confusion.metrics.recall == 0.5
+    assert w.result.metrics.recall == 0.5
     one = result.explore(positive="c")
     assert one.table.counts.tolist() == [[3, 1], [0, 2]]
     assert_code_reproduces(one, result)
@@ -165,7 +165,7 @@ def test_the_slider_goes_by_rank_where_scores_crowd_together():
     called = []
     for position in range(0, int(w._frame["controls"][0]["max"]), 10):
         move(w, "Threshold", position)
-        called.append(w.confusion.metrics.detection_prevalence)
+        called.append(w.result.metrics.detection_prevalence)
     assert called[0] == 1 and np.diff(called).min() > -0.15 and np.diff(called).max() < 0
     assert "scores beyond them" in shown_text(w)
 

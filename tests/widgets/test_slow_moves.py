@@ -7,7 +7,7 @@ import pytest
 
 import crosstile as ct
 from crosstile.progress import progress
-from crosstile.widgets import explorer
+from crosstile.widgets import wire
 from crosstile.widgets.background import Job
 from crosstile.widgets.table import TableExplorer
 from tests.widgets.page import move, tell
@@ -27,7 +27,7 @@ class Slow(TableExplorer):
 
 @pytest.fixture
 def busy(monkeypatch):
-    monkeypatch.setattr(explorer, "_SECONDS_BETWEEN_NEWS", 0.01)
+    monkeypatch.setattr(wire, "_SECONDS_BETWEEN_NEWS", 0.01)
     w = Slow(ct.datasets.ucb_admissions(), by="Dept")
     w.started, w.release = threading.Event(), threading.Event()
     w.set_state({"_requests": [[1, "Stratum", 1]]})

@@ -241,3 +241,13 @@ def test_rows_are_those_of_the_stratum_shown():
     w = ct.table(frame, "Treatment", "Improved", "Sex").explore(stratum="Male")
     w.selection = [{"Improved": "Marked"}]
     assert len(w.rows(frame)) == 6
+
+
+def test_a_misspelt_setting_is_refused(w):
+    with pytest.raises(AttributeError, match="Did you mean 'stratum'"):
+        w.stratm = "A"
+
+
+def test_a_model_that_a_stratum_saturates_says_so(w):
+    w.update(model="joint", stratum="A")
+    assert w.fit.df == 0 and "nothing left to test" in shown_text(w)

@@ -43,7 +43,7 @@ def test_agreement_by_stratum_and_weights():
     assert "0.589" in shown_text(w)
     move(w, "Stratum", 1)
     move(w, "Weights", 0)
-    assert (w.stratum, w.weights, round(w.kappa.estimate, 4)) == ("Winnipeg", "plain", 0.2079)
+    assert (w.stratum, w.weights, round(w.result.estimate, 4)) == ("Winnipeg", "plain", 0.2079)
     assert w.agreement.bangdiwala == ct.agreement(MS.select(Patients="Winnipeg")).bangdiwala
 
 

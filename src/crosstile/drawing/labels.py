@@ -55,7 +55,9 @@ def spread(centres: Array, sizes: Array, length: float) -> Array | None:
 
 def _settle(start: Array, end: Array, sizes: Array, length: float) -> Array | None:
     positions = spread((start + end) / 2, sizes, length)
-    if positions is None or np.maximum(start - positions, positions - end).max() > _FURTHEST_NUDGE:
+    # Leaders can be followed further where there are few of them.
+    furthest = _FURTHEST_NUDGE * (2 if len(start) <= 5 else 1)
+    if positions is None or np.maximum(start - positions, positions - end).max() > furthest:
         return None
     return positions
 
@@ -147,8 +149,10 @@ def fit_labels(
         offset += 4
     astray = (at < start - 3) | (at > end + 3) | (not complete)
     if astray.any():
-        marks.append(line(((start + end) / 2)[astray], offset - 3, at[astray], offset + _LEADER - 2))
-        offset += _LEADER
+        centres = ((start + end) / 2)[astray]
+        leader = max(_LEADER, np.abs(centres - at[astray]).max() / 5)
+        marks.append(line(centres, offset - 3, at[astray], offset + leader - 2))
+        offset += leader
 
     step = fitted.size * LINE_SPACING
     counts = np.array([len(label) for label in fitted.lines])

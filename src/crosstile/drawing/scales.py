@@ -16,6 +16,8 @@ from crosstile.drawing.marks import SMALL_TEXT, texts
 from crosstile.drawing.text import LINE_SPACING, width_of
 from crosstile.drawing.theme import MUTED
 
+_TICK_SPACING = 60
+
 
 @dataclass(frozen=True)
 class Categories:
@@ -99,7 +101,7 @@ class Linear:
         """The ticks that fit on an axis of `length` pixels: their shares, and their labels."""
         ticks = self.ticks
         if ticks is None:
-            ticks = round_ticks(self.low, self.high, length / (70 if horizontal else 45), self.whole)
+            ticks = round_ticks(self.low, self.high, max(length / _TICK_SPACING, 3), self.whole)
         shares, labels, reached = [], [], -math.inf
         for value, label in sorted(ticks.items()):
             share = float(self.share(value))
@@ -143,7 +145,7 @@ def round_ticks(low: float, high: float, about: float, whole: bool = False) -> d
 
 def root_scale(title: str, low: float, high: float, length: float) -> Linear:
     """A scale for square roots, from `low` to `high`, whose ticks show the squares."""
-    roots = round_ticks(low, high, length / 45)
+    roots = round_ticks(low, high, max(length / _TICK_SPACING, 3))
     return Linear(title, low, high, {root: phrasing.count(round(root * abs(root), 10)) for root in roots})
 
 

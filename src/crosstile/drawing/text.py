@@ -21,8 +21,9 @@ _BOLD = {
 }  # fmt: skip
 _ADVANCES = [{c: width for width, group in face.items() for c in group} for face in (_REGULAR, _BOLD)]
 
-# A line may break after a space or a joining mark, and after any ideograph.
+# A line may break after a space or a joining mark, and after any ideograph; but not within a short interval.
 _WORD = re.compile(
+    r"[(\[][-−\d.]{1,5}, [-−\d.]{1,5}[)\]] *|"
     r"[\u2e80-\ud7af]|[^ \u2e80-\ud7af]+?(?:[-_/](?=\D)|\](?=\[)| +|\Z|(?=[\u2e80-\ud7af]))| +"
 )
 

@@ -100,9 +100,12 @@ def _permuted(
 ) -> tuple[str, Array, list[str]]:
     with models_extra():
         from sklearn.inspection import permutation_importance
+        from sklearn.metrics import get_scorer_names
 
     if isinstance(scoring, list | tuple | set | dict):
         raise TypeError("scoring takes one scorer, such as 'roc_auc'.")
+    if isinstance(scoring, str):
+        phrasing.require_choice("scorer", scoring, get_scorer_names())
     rows = fitted.rows(X)
     outcome = column_of(y, X if isinstance(y, str) else rows, "y")
     known = outcome.notna().to_numpy()

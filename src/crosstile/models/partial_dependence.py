@@ -8,7 +8,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.checks import checked_whole
+from crosstile.checks import checked_whole, name_list
 from crosstile.models.inspection import Fitted, is_continuous, require_predictable
 from crosstile.progress import progress
 from crosstile.stats.simulation import SEED
@@ -69,9 +69,9 @@ def partial_dependence(
     >>> ct.partial_dependence(model, rows, "dose").to_frame()["estimate"].round(6).tolist()
     [2.0, 4.0, 6.0]
     """
-    if not 1 <= len(names) <= 2 or any(isinstance(name, list | tuple) for name in names):
+    names = tuple(name for given in names for name in name_list(given))
+    if not 1 <= len(names) <= 2:
         raise ValueError("Name one or two columns, as in ct.partial_dependence(model, X, 'age', 'sex').")
-    names = tuple(map(str, names))
     require_distinct(names, "the columns")
     checked_whole("points", points, 2)
     fitted = Fitted(model, X)

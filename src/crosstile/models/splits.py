@@ -13,6 +13,7 @@ from crosstile.arrays import Array
 from crosstile.checks import checked_number, checked_whole
 from crosstile.models.extra import models_extra
 from crosstile.tables.encoding import Encoded
+from crosstile.tables.levels import is_number
 
 Split = tuple[Array, Array]
 
@@ -131,6 +132,8 @@ def _require_class_sizes(strata: Encoded, least: int, scheme: str) -> None:
         raise ValueError(
             f"Too few rows in a class for {need}: {phrasing.listing(small, most=5)}. "
             f"To go on, {fewer}drop or merge the rare classes."
+            + " If the outcome is an amount, use a regressor."
+            * all(map(is_number, strata.variable.levels))
         )
 
 

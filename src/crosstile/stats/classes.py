@@ -33,7 +33,7 @@ def positive_position(classes: Variable, positive: Level = None) -> int | None:
         raise unknown("positive class", positive, classes.levels) from None
 
 
-def encode_labels(column: Column, name: str) -> Encoded:
+def encode_labels(column: Column, name: str, actual: bool) -> Encoded:
     """Codes for a column of labels. A continuous column is refused before it is hashed."""
     if getattr(getattr(column, "dtype", None), "kind", "f") in "iub":
         return encode(column, name)
@@ -42,14 +42,19 @@ def encode_labels(column: Column, name: str) -> Encoded:
         values = numbers(sample, name)
         fractional = np.unique(values[np.floor(values) < values])
         if len(fractional) > _MOST_FRACTIONAL_CLASSES:
-            refuse_scores(name, f"values such as {fractional[len(fractional) // 2]:.4g}")
+            refuse_scores(name, f"values such as {fractional[len(fractional) // 2]:.4g}", actual)
     return encode(column, name)
 
 
-def refuse_scores(name: str, seen: str) -> NoReturn:
+def refuse_scores(name: str, seen: str, actual: bool = False) -> NoReturn:
+    advice = (
+        "The actual classes come first, and a model's output second."
+        if actual
+        else "Turn scores into labels with a threshold, as in score >= 0.5, or see every threshold with "
+        "ct.roc(actual, score)."
+    )
     raise ValueError(
-        f"{name!r} looks like scores or probabilities, not class labels: it has {seen}. Turn scores into "
-        "labels with a threshold, as in score >= 0.5, or see every threshold with ct.roc(actual, score)."
+        f"{name!r} looks like scores or probabilities, not class labels: it has {seen}. {advice}"
     )
 
 
@@ -93,7 +98,7 @@ def _require_labels(actual: Variable, predicted: Variable) -> None:
         if variable is actual and known <= set(actual.levels):
             continue  # Classes that are never predicted
         if fractional and 2 * len(own) >= len(variable):
-            refuse_scores(variable.name, f"values such as {fractional[0]:.4g}")
+            refuse_scores(variable.name, f"values such as {fractional[0]:.4g}", variable is actual)
         if variable is predicted and len(own) > max(_MOST_UNSEEN_NUMBERS, 2 * len(actual)):
             refuse_scores(variable.name, f"{len(variable):,} values where {actual.name!r} has {len(actual)}")
 

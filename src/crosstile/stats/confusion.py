@@ -22,6 +22,7 @@ from crosstile.stats.prediction_counts import count_predictions
 from crosstile.stats.predictions import Predictions, read_predictions
 from crosstile.stats.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, RATES, TITLES, figure_name
 from crosstile.stats.scored import noted_rows
+from crosstile.stats.shapes import require_table
 from crosstile.stats.square import Order, missing_order
 from crosstile.stats.stakes import read_costs, read_prevalence
 from crosstile.stats.symmetry import mcnemar_test
@@ -238,7 +239,7 @@ def _columns(name: str, value: Array, bounds: tuple[Array, Array]) -> dict[str, 
 
 def confusion(
     actual: Any,
-    predicted: Any,
+    predicted: Any = None,
     *,
     data: Any = None,
     by: Any = None,
@@ -255,7 +256,8 @@ def confusion(
     Rates have the exact intervals of Clopper and Pearson (1934).
 
     Args:
-        actual, predicted: Columns of class labels, or their names in `data`.
+        actual, predicted: Columns of class labels, or their names in `data`. Or one Table of the actual
+            class, the predicted class and any strata.
         data: A frame, a Table, or a lazy frame, from which only counts are fetched.
         by: One or more features, as names or columns. A missing value is a stratum of its own.
         bins: For numeric features: a number of bins, their edges, or False for none; or a dict of
@@ -273,8 +275,14 @@ def confusion(
     ([[2, 0], [1, 2]], 0.8, 0.667)
     """
     tail_share(confidence)
+    if isinstance(actual, Table) and predicted is None and data is None:
+        data, (actual, predicted, *strata) = actual, require_table(actual, "confusion", 2).names
+        by = strata if by is None else by
     if predicted is None:
-        raise TypeError("predicted is None. Give the predicted labels, or their name in data=.")
+        raise TypeError(
+            "confusion takes two columns of labels, two names with data=, or one Table. "
+            "For a crosstab with the actual class in rows, pass ct.table(crosstab)."
+        )
     source, options = None, {"by": by, "bins": bins, "weights": weights, "order": order}
     if isinstance(data, Table) or (data is not None and is_lazy(data)):
         table = count_predictions(data, actual, predicted, **options)

@@ -191,6 +191,8 @@ def error_slices(
     """
     if features is None:
         features = _other_columns(data, names_in(actual, predicted, weights))
+    elif isinstance(features, np.ndarray) and features.ndim == 2:
+        features = pd.DataFrame(features).add_prefix("x")  # As scikit-learn names them.
     source = read_predictions(
         actual, predicted, data=data, by=features, bins=bins, weights=weights, positive=positive
     )

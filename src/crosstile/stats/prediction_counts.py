@@ -29,7 +29,7 @@ def count_predictions(
     wanted, distinct = wanted_bins(bins, features), _distinct_numbers(data, labels, features)
     for name in labels:
         if distinct.get(name, 0) > _MOST_FLOAT_CLASSES:
-            refuse_scores(name, f"{distinct[name]:,} distinct values")
+            refuse_scores(name, f"{distinct[name]:,} distinct values", name == actual)
     binned = {n: cuts for n in features if n in distinct and (cuts := bins_for(n, wanted[n], distinct[n]))}
     require_binned(bins, binned)
     table = counting.table(data, *labels, *features, weights=weights, missing="level", bins=binned)

@@ -141,7 +141,7 @@ def read_predictions(
     source.require_aligned()
 
     values = {name: numbers(source.columns[name], f"The score {name!r}") for name in score_names}
-    encoded = [encode_labels(source.columns[name], name) for name in labels]
+    encoded = [encode_labels(source.columns[name], name, name == labels[0]) for name in labels]
     for column in encoded:
         if not column.variable.levels:
             raise ValueError(f"Every value of {column.variable.name!r} is missing. Check how it was made.")

@@ -195,7 +195,12 @@ class Roc(Result):
     def notes(self) -> tuple[str, ...]:
         totals = self.source.totals
         frequencies = "Weights are taken as frequencies, so the interval depends on their scale."
-        return (*totals.notes, *[frequencies] * scored.weighted_by_user(self.source.weights, totals.notes))
+        weighted = scored.weighted_by_user(self.source.weights, totals.notes)
+        labels = (
+            "The score is only 0 or 1, so the curve has one corner. If these are a model's labels, "
+            "give its predict_proba instead."
+        )
+        return (*totals.notes, *[frequencies] * weighted, *[labels] * self.sorted_scores.are_labels)
 
 
 def area_of(sorted_scores: SortedScores, confidence: float) -> Estimate:

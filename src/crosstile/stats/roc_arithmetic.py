@@ -53,6 +53,13 @@ class SortedScores:
             return "there are no positive cases" if self.total else "there are no cases"
         return "" if self.negatives.total else "there are no negative cases"
 
+    @property
+    def are_labels(self) -> bool:
+        """Whether there are scores of 0 and of 1, and no others."""
+        samples = self.negatives, self.positives
+        zeros, ones = (sum(s.position(v, True) - s.position(v) for s in samples) for v in (0, 1))
+        return bool(zeros and ones and zeros + ones == sum(len(s.values) for s in samples))
+
     def counts(self, cut: float) -> Array:
         """[[TN, FP], [FN, TP]]."""
         return np.array([[s.below(cut), s.at_least(cut)] for s in (self.negatives, self.positives)])

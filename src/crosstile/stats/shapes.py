@@ -8,7 +8,8 @@ def require_table(table: object, method: str, least: int = 1, most: int | None =
     """Return `table` if it has cases, and from `least` to `most` variables; else say how to get there."""
     if not isinstance(table, Table):
         raise TypeError(
-            f"{method} takes a Table, not {type(table).__name__}. Count first: ct.table(data, 'A', 'B')."
+            f"{method} takes a Table, not {type(table).__name__}. "
+            "Make one with ct.table(data, 'A', 'B'), or from a crosstab with ct.table(crosstab)."
         )
     if table.ndim < least or (most is not None and table.ndim > most):
         bound = "" if most == least else "at least " if table.ndim < least else "at most "

@@ -19,6 +19,11 @@ from crosstile.views import View
 
 
 class SymmetricFit(CellFit):
+    @property
+    def test(self) -> HypothesisTest:
+        """Pearson's X² on this fit is Bowker's test."""
+        return self.pearson_test
+
     def leverage(self) -> Array:
         return np.asarray((1 + np.eye(self.table.shape[0])) / 2 * (self.expected.counts > 0))
 

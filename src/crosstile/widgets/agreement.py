@@ -1,6 +1,6 @@
 """The explorer of agreement between two raters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstile.drawing.figure import Figure
@@ -14,11 +14,10 @@ from crosstile.stats.agreement import AgreementResult
 from crosstile.stats.kappa import POWERS, KappaResult, step_weights, weighted_kappa
 from crosstile.stats.square import missing_order
 from crosstile.stats.two_way import pooled
-from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, chooser
-from crosstile.widgets.panels import Page, Panel, columns, room
+from crosstile.widgets.panels import Page, Panel, columns, counts_block, plot_height, room
 from crosstile.widgets.strata import StratifiedState
-from crosstile.widgets.two_way import TwoWayExplorer, counts_block, first_by, scope
+from crosstile.widgets.two_way import TwoWayExplorer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +25,7 @@ class AgreementState(StratifiedState):
     weights: str = "plain"
 
 
-class AgreementExplorer(TwoWayExplorer[AgreementState]):
+class AgreementExplorer(TwoWayExplorer[AgreementState, KappaResult]):
     """The agreement plot, linked to the counts, with kappa and B for each stratum in turn.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -35,9 +34,11 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
     weights: Kappa's: "plain", "linear", "quadratic", or "custom" if the result explored has such.
     selection, presenting, hidden: As for `Table.explore`.
 
+    `result` is kappa as shown.
+
     >>> import crosstile as ct
     >>> w = ct.agreement(ct.datasets.ms_patients()).explore(stratum="Winnipeg", weights="linear")
-    >>> round(w.kappa.estimate, 4)
+    >>> round(w.result.estimate, 4)
     0.3797
     """
 
@@ -47,20 +48,17 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
         names = ["plain"] if missing_order(table) else ["plain", *POWERS]
         self._weights = {name: step_weights(table.shape[0], name) for name in names}
         self._weights[kappa.weighting] = kappa.weights
-        super().__init__(result, table, AgreementState(by=first_by(table), weights=kappa.weighting), settings)
-
-    @property
-    def kappa(self) -> KappaResult:
-        """Kappa at the stratum and with the weights chosen."""
-        return self._kappa(self._state, self._at(self._state)[0])
+        super().__init__(result, table, AgreementState(weights=kappa.weighting), settings)
 
     @property
     def agreement(self) -> AgreementResult:
         """Bangdiwala's B at the stratum chosen."""
-        return AgreementResult(self._at(self._state)[0], self._credit, self._confidence)
+        return AgreementResult(self._cases(self._state), self._credit, self._confidence)
 
-    def _kappa(self, state: AgreementState, table: Table) -> KappaResult:
-        return weighted_kappa(table, state.weights, self._weights[state.weights], self._confidence)
+    def _result(self, state: AgreementState) -> KappaResult:
+        return weighted_kappa(
+            self._cases(state), state.weights, self._weights[state.weights], self._confidence
+        )
 
     def _checked(self, state: AgreementState, before: AgreementState, changes: Changes) -> AgreementState:
         if state.weights in list(POWERS) and (reason := missing_order(self._selectable)):
@@ -69,13 +67,17 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
         return super()._checked(state, before, changes)
 
     def _controls(self, state: AgreementState) -> list[Control]:
-        weights = chooser("Weights", "weights", state.weights, [(name, name) for name in self._weights])
+        weights = chooser("Weights", "weights", state.weights, self._weights)
         return [*super()._controls(state), weights]
 
     def _page(self, state: AgreementState, width: float) -> Page:
-        table, context = self._at(state)
-        shown, (left, right) = pooled(table), columns(width, 0.46, 0.54)
-        link, size, kappa = count_link(shown), room(width, left, 340), self._kappa(state, shown)
+        table, (left, right) = self._cases(state), columns(width, 0.46, 0.54)
+        shown = pooled(table)
+        link, size, kappa = (
+            count_link(shown),
+            room(width, left, plot_height(width * left, 0.68, 460)),
+            replace(self._result(state), table=shown),
+        )
         plot = stack(
             [
                 agreement_layout(shown, size, self._credit, link, not state.hidden),
@@ -89,7 +91,7 @@ class AgreementExplorer(TwoWayExplorer[AgreementState]):
             counts_block(shown, link),
         ]
         panels = [
-            Panel("agreement", Figure(plot, "Agreement plot"), left, scope(table, context)),
+            Panel("agreement", Figure(plot, "Agreement plot"), left, self._scope(state, table)),
             Panel("result", Report("", words), right, answer=True),
         ]
-        return Page(panels, context)
+        return Page(panels, self._strata.context(state))

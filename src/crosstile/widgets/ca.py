@@ -20,10 +20,7 @@ class CAState(MapState):
     @property
     def sides(self) -> tuple[list[str], list[str]]:
         """The rows and columns that a stratum leaves. If it empties a side, the other gives up a variable."""
-        down, across = (
-            [name for name in side if self.stratum is None or name != self.by]
-            for side in (self.row_variables, self.column_variables)
-        )
+        down, across = self.unfixed(self.row_variables), self.unfixed(self.column_variables)
         both = down + across
         return (down, across) if down and across else (both[:-1], both[-1:])
 

@@ -5,10 +5,8 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from crosstile.phrasing import counted, listing, require_choice
 from crosstile.plots.roc import by_class
 from crosstile.stats.classes import NEEDS_POSITIVE, positive_position
 from crosstile.stats.confusion import Confusion
@@ -17,26 +15,20 @@ from crosstile.stats.roc import OneAgainstRest, Roc
 from crosstile.stats.roc_arithmetic import checked_cost_ratio, checked_cut
 from crosstile.stats.score_tables import are_probabilities
 from crosstile.stats.stakes import read_costs
-from crosstile.stats.subgroups import Subgroups, Where, read_features
+from crosstile.stats.subgroups import Subgroups, read_features
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets import code
-from crosstile.widgets.classifier_panels import ScorePanels, label_panels, matrix_and_figures
-from crosstile.widgets.classifier_settings import (
-    ClassifierState,
-    ThresholdScale,
-    checked_levels,
-    condition_text,
-    cost_slider,
-)
+from crosstile.widgets.classifier_panels import ScorePanels, figure_shares, label_panels, matrix_and_figures
 from crosstile.widgets.classifier_slices import Ranking
+from crosstile.widgets.classifier_sliders import ThresholdScale, cost_slider
+from crosstile.widgets.classifier_state import ClassifierState, FeatureStrata
 from crosstile.widgets.controls import Changes, Control, button, chooser
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page, Panel, reason_panel
-from crosstile.widgets.strata import by_chooser, checked_stratum, stratum_slider
 
 
-class ClassifierExplorer(Explorer[ClassifierState]):
+class ClassifierExplorer(Explorer[ClassifierState, Confusion]):
     """The confusion matrix and its figures; for scores, the ROC curve and histograms too.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -50,6 +42,8 @@ class ClassifierExplorer(Explorer[ClassifierState]):
     positive: For labels, the class that sensitivity and the like are about.
     rate, ranked_at: The error rate that slices are ranked by, and the threshold that they were ranked at.
     selection: The selected cells of the matrix, as a list of {variable: level}.
+
+    `result` is the `Confusion` as shown: at this threshold, in this stratum, with these costs.
 
     >>> import crosstile as ct
     >>> w = ct.roc("type", "glu", data=ct.datasets.pima(), positive="Yes").explore(threshold=140)
@@ -67,7 +61,7 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         fixed: Changes | None = None,
     ) -> None:
         slices = origin if isinstance(origin, ErrorSlices) else None
-        self._result, self._features, self._fixed = result, features, fixed or {}
+        self._first, self._features, self._fixed = result, features, fixed or {}
         searched = (
             {column.variable.name: column for column in slices.source.by} if slices and slices.source else {}
         )
@@ -79,10 +73,7 @@ class ClassifierExplorer(Explorer[ClassifierState]):
             searched = read_features(result.source, features)
         self._cases = cases = Subgroups(result, searched)
         self._ranking = Ranking(cases, searched, slices) if searched else None
-        self._levels = {
-            name: Table._counted(np.zeros(len(column.variable), int), [column.variable], missing=0)
-            for name, column in cases.features.items()
-        }
+        self._strata = FeatureStrata(column.variable for column in cases.features.values())
         if cases.roc is not None:
             self._scores = ScorePanels(cases.roc, cases)
             self._scale = ThresholdScale(cases.roc)
@@ -95,13 +86,9 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         super().__init__(origin, cases.template.table, start, settings)
 
     @property
-    def confusion(self) -> Confusion:
-        """The matrix and figures as shown: at this threshold, in this stratum, with these costs."""
-        return self._confusion(self._state)
-
-    @property
     def table(self) -> Table:
-        return self.confusion.table
+        """The confusion matrix at this threshold, in this stratum."""
+        return self._matrix(self._state)
 
     @property
     def slices(self) -> ErrorSlices | None:
@@ -115,39 +102,33 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         `frame` has the rows that were evaluated, in the same order. By default it is the result's `data`.
         """
         state, cases = self._state, self._cases
-        if cases.source.data is None and isinstance(self._result, Confusion):
+        if cases.source.data is None and isinstance(self._first, Confusion):
             if frame is None:
                 raise ValueError(
                     "This result holds only counts. Pass the frame that was counted: w.rows(frame)."
                 )
             conditions = state.conditions
             strata = [dict(zip(conditions, levels, strict=True)) for levels in product(*conditions.values())]
-            return self._result.table.rows(
-                frame, [cell | each for cell in state.selection for each in strata]
-            )
+            return self._first.table.rows(frame, [cell | each for cell in state.selection for each in strata])
         chosen = cases.labelled(state.threshold).mask(state.selection)
-        return cases.rows(frame, chosen & cases.mask(self._where(state)))
+        return cases.rows(frame, chosen & cases.mask(self._strata.where(state)))
 
-    def _where(self, state: ClassifierState) -> Where:
-        features = self._cases.features
-        conditions = state.conditions.items()
-        return tuple((name, tuple(map(features[name].variable.index, levels))) for name, levels in conditions)
+    def _matrix(self, state: ClassifierState) -> Table:
+        counts = self._cases.counts(self._strata.where(state), state.threshold)
+        return self._cases.template.table.with_counts(counts)
 
-    def _scope(self, where: Where) -> str:
-        return listing(condition_text(self._cases.features[name].variable, at) for name, at in where)
-
-    def _confusion(self, state: ClassifierState) -> Confusion:
+    def _result(self, state: ClassifierState) -> Confusion:
         template = self._cases.template
         at = None if state.positive is None else template.classes.index(state.positive)
         costs = template.costs
         if state.cost_ratio is not None and at is not None:
             costs = read_costs(state.cost_ratio, template.classes, at)
-        table = template.table.with_counts(self._cases.counts(self._where(state), state.threshold))
+        table = self._strata.require_cases(state, self._matrix(state))
         return replace(template, table=table, positive_at=at, costs=costs)
 
     def _checked(self, state: ClassifierState, before: ClassifierState, changes: Changes) -> ClassifierState:
         template = self._cases.template
-        state = self._checked_subgroup(state, before, changes)
+        state = self._strata.checked_subgroup(state, before, changes)
         at = positive_position(template.classes, state.positive)
         state = replace(state, positive=None if at is None else template.classes.levels[at])
         if state.cost_ratio is not None or template.costs is None:
@@ -168,30 +149,6 @@ class ClassifierExplorer(Explorer[ClassifierState]):
             )
         return state if self._ranking is None else self._ranking.checked(state, changes)
 
-    def _checked_subgroup(
-        self, state: ClassifierState, before: ClassifierState, changes: Changes
-    ) -> ClassifierState:
-        offered = list(self._levels)
-        require_choice("feature for by", state.by, [*offered, None])
-        if not isinstance(state.stratum, list) or ("stratum" not in changes and state.by != before.by):
-            state = checked_stratum(state, before, changes, self._by_table(state), offered)
-        elif state.by is None:
-            raise ValueError("A stratum lists levels of the feature `by`, so set that too.")
-        else:
-            state = replace(
-                state, stratum=checked_levels(self._cases.features[state.by].variable, state.stratum)
-            )
-        within = {} if state.by != before.by and "within" not in changes else state.within or {}
-        if not isinstance(within, dict):
-            raise ValueError(f"within is a dict such as {{'sex': 'female'}}, not {within!r}.")
-        for name in within:
-            require_choice("feature for within", name, [name for name in offered if name != state.by])
-        variables = [self._cases.features[name].variable for name in within]
-        return replace(state, within={v.name: checked_levels(v, within[v.name]) for v in variables})
-
-    def _by_table(self, state: ClassifierState) -> Table:
-        return self._selectable if state.by is None else self._levels[state.by]
-
     def _threshold(self, roc: Roc, state: ClassifierState, changes: Changes) -> float:
         if "cost_ratio" in changes and "threshold" not in changes:
             return self._best(roc, state, state.cost_ratio)
@@ -202,7 +159,7 @@ class ClassifierExplorer(Explorer[ClassifierState]):
 
     def _best(self, roc: Roc, state: ClassifierState, cost_ratio: float | None = None) -> float:
         """The cheapest cut in the stratum, or Youden's without a `cost_ratio`; failing that, of all."""
-        where = self._where(state)
+        where = self._strata.where(state)
         where = () if self._cases.sorted_scores(where).reason else where
         part = self._cases.sorted_scores(where)
         cut = (
@@ -216,8 +173,7 @@ class ClassifierExplorer(Explorer[ClassifierState]):
         roc, classes = self._cases.roc, self._cases.template.classes
         controls = [] if state.threshold is None else [self._scale.slider(state.threshold)]
         controls += [] if state.positive is None else [cost_slider(state.cost_ratio)]
-        if self._levels:
-            controls += [self._stratum_slider(state), by_chooser(state, list(self._levels))]
+        controls += self._strata.controls(state)
         if roc is not None:
             controls += [
                 replace(button("Best by Youden", {}), change=lambda _: {"threshold": self._best(roc, state)}),
@@ -231,32 +187,28 @@ class ClassifierExplorer(Explorer[ClassifierState]):
             controls.append(button("All cases", {"stratum": None, "within": {}}))
         return controls + ([] if self._ranking is None else self._ranking.controls(state))
 
-    def _stratum_slider(self, state: ClassifierState) -> Control:
-        several = isinstance(state.stratum, list)
-        handle = replace(state, stratum=state.stratum[-1]) if isinstance(state.stratum, list) else state
-        control = stratum_slider(handle, self._by_table(state))
-        if several or state.within:
-            return replace(control, settings={**control.settings, "text": self._scope(self._where(state))})
-        return control
-
     def _page(self, state: ClassifierState, width: float) -> Page:
-        result, where, roc = self._confusion(state), self._where(state), self._cases.roc
-        scope = self._scope(where)
-        panels: list[Panel] = []
-        if result.table.total:
-            remarks = [f"{counted(result.table.total, 'case')}{scope and ' with '}{scope}."]
-            if result.positive_at is not None:
-                remarks[0] += f" The positive class is {result.classes.labels[result.positive_at]}."
-            remarks += [self._cases.source.totals.missing_note, roc.direction_note if roc else ""]
-            panels = matrix_and_figures(result, remarks, width)
-            if state.threshold is not None:
-                panels[:0] = self._scores.panels(result, where, state.threshold, state.cost_ratio or 1, width)
-            else:
-                panels[:0] = label_panels(result, width, state.hidden)
+        scored, ranked = state.threshold is not None, self._ranking is not None
+        shares = figure_shares(len(self._cases.template.classes), width, scored and ranked)
+        try:
+            panels = self._panels(state, width, shares)
+        except ValueError as refusal:  # The ranking stays, to lead back to a subgroup with cases.
+            panels = [reason_panel(str(refusal))]
+        ranking = [] if self._ranking is None else [self._ranking.panel(state, shares[2])]
+        return Page(panels + ranking if scored else ranking + panels)
+
+    def _panels(self, state: ClassifierState, width: float, shares: Sequence[float]) -> list[Panel]:
+        result, roc = self._result(state), self._cases.roc
+        scope = f"{self._strata.scope(state, result.table.total)}."
+        if result.positive_at is not None:
+            scope += f" The positive class is {result.classes.labels[result.positive_at]}."
+        remarks = [scope, self._cases.source.totals.missing_note, roc.direction_note if roc else ""]
+        if state.threshold is None:
+            plots = label_panels(result, width, state.hidden)
         else:
-            panels.append(reason_panel(f"There are no cases with {scope}. Move on to another stratum."))
-        ranking = [] if self._ranking is None else [self._ranking.panel(state)]
-        return Page(panels + ranking if roc else ranking + panels)
+            where = self._strata.where(state)
+            plots = self._scores.panels(result, where, state.threshold, state.cost_ratio or 1, width)
+        return [*plots, *matrix_and_figures(result, remarks, shares)]
 
     def _fixed_arguments(self) -> Changes:
         return self._fixed

@@ -12,15 +12,35 @@ from crosstile.reports.pivot import MOST_COLUMNS
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.roc import Roc, area_of
 from crosstile.stats.subgroups import Subgroups, Where
-from crosstile.widgets.panels import Panel, columns, room
+from crosstile.widgets.panels import Panel, columns, plot_height, room
 
 _OF_MANY_CLASSES = ("accuracy", "no_information_rate", "balanced_accuracy", "kappa", "mcc", "expected_cost")
-_HEIGHT = 250
+_THREE_ABREAST = 1250
 _MOST_TILED = 60
 
 
-def matrix_and_figures(result: Confusion, remarks: Sequence[str], width: float) -> list[Panel]:
-    left, right = columns(width, 0.45, 0.55) if len(result.classes) <= 3 else (1, 1)
+def figure_shares(classes: int, width: float, ranking: bool) -> tuple[float, ...]:
+    """The shares of the page for the matrix, the figures and a ranking, which joins their row if it fits."""
+    if classes > 3:
+        return 1, 1, 1
+    curve = _curve_share(width)
+    if ranking and curve < 1 and width >= _THREE_ABREAST:
+        return curve, 0.28, 0.72 - curve
+    return (curve, 1 - curve, 1) if curve < 1 else (1, 1, 1)
+
+
+def _height(width: float) -> float:
+    return plot_height(width, 0.24, 360)
+
+
+def _curve_share(width: float) -> float:
+    """Room for a square curve and its labels."""
+    share = round(min((_height(width) + 130) / width, 0.5), 2)
+    return columns(width, share, 1 - share)[0]
+
+
+def matrix_and_figures(result: Confusion, remarks: Sequence[str], shares: Sequence[float]) -> list[Panel]:
+    left, right = shares[:2]
     names = _OF_MANY_CLASSES if result.positive_at is None else HEADLINE
     figures: list[Block] = [figures_grid(result, names), *undefined_notes(result, names)]
     return [
@@ -78,9 +98,10 @@ class ScorePanels:
     def panels(
         self, matrix: Confusion, where: Where, cut: float, cost_ratio: float, width: float
     ) -> list[Panel]:
-        left, right = columns(width, 0.45, 0.55)
-        square = Size(min(room(width, left, _HEIGHT).width, _HEIGHT + 110), _HEIGHT)
-        curve, histogram, title = self._laid_out(where, square, room(width, right, _HEIGHT))
+        left, height = _curve_share(width), _height(width)
+        right = 1 - left or 1
+        square = Size(min(room(width, left, height).width, height + 110), height)
+        curve, histogram, title = self._laid_out(where, square, room(width, right, height))
         link = matrix_block(matrix).link
         assert link is not None
         return [

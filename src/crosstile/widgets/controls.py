@@ -1,10 +1,10 @@
 """Controls, as data for the page to build. Each knows what its value changes in the state."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from crosstile.checks import name_list
 from crosstile.phrasing import require_choice
 
 Changes = Mapping[str, Any]
@@ -45,18 +45,10 @@ def stepper(
     return slider(name, position, (0, steps - 1, 1), text, lambda value: change(int(value)), minor)
 
 
-def shading_slider(cutoff: float, scheme: str) -> Control:
-    text = f"|residual| ≥ {cutoff:g} and {2 * cutoff:g}"
-    if scheme == "max":  # Moving the slider takes the cut-offs back from the test.
-        text, scheme = "from the permutation test", "friendly"
-    bounds = (0.25, max(6, math.ceil(cutoff)), 0.25)
-    return slider("Shading", cutoff, bounds, text, lambda value: {"cutoff": value, "shading": scheme})
-
-
-def chooser(name: str, key: str, current: Any, options: Sequence[tuple[Any, str]]) -> Control:
-    """Sets the state's field `key` to one of `options`, each a value and its text."""
-    values = [value for value, _ in options]
-    settings = {"value": values.index(current), "options": [text for _, text in options]}
+def chooser(name: str, key: str, current: Any, options: Iterable[str | tuple[Any, str]]) -> Control:
+    """Sets the state's field `key` to one of `options`: each a word, or a value and its text."""
+    values, texts = zip(*((o, o) if isinstance(o, str) else o for o in options), strict=True)
+    settings = {"value": values.index(current), "options": list(texts)}
     return Control("chooser", name, lambda position: {key: values[position]}, settings, minor=True)
 
 
@@ -76,7 +68,7 @@ def chips(
 
 def checked_list(what: str, given: Any, offered: Sequence[str]) -> list[str]:
     """A setting that chips control, as a list of distinct choices."""
-    items = [given] if isinstance(given, str) else list(given or ())
+    items = list(name_list(given))
     for item in items:
         require_choice(what, item, offered)
         if items.count(item) > 1:

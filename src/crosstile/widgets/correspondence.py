@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from crosstile.checks import checked_whole
 from crosstile.drawing.figure import Figure
@@ -18,15 +18,8 @@ from crosstile.stats.loglinear import LoglinearFit
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, button, stepper
 from crosstile.widgets.explorer import Explorer
-from crosstile.widgets.panels import Page, Panel, columns, room
-from crosstile.widgets.strata import (
-    StratifiedState,
-    by_chooser,
-    checked_stratum,
-    sliced,
-    stratum_context,
-    stratum_slider,
-)
+from crosstile.widgets.panels import Page, Panel, columns, plot_height, room
+from crosstile.widgets.strata import Strata, StratifiedState, sliced
 
 _MOST_AXES = 6
 _REMEMBERED = 8
@@ -44,11 +37,11 @@ S = TypeVar("S", bound=MapState)
 R = TypeVar("R", bound=Correspondence)
 
 
-class MapExplorer(Explorer[S], Generic[S, R]):
+class MapExplorer(Explorer[S, R]):
     """A subclass says what is analysed: `_checked_choice`, `_choice_controls`, `_analyse` and `_fit`."""
 
     def __init__(self, result: R, table: Table, start: S, settings: Changes) -> None:
-        self._first, self._whole = result, table
+        self._first, self._whole, self._strata = result, table, Strata(table.variables)
         self._analyses: dict[str, R] = {}
         self._last_mosaic: tuple[object, list[Panel]] = None, []
         super().__init__(result, table, start, settings)
@@ -71,40 +64,22 @@ class MapExplorer(Explorer[S], Generic[S, R]):
     def _style(self, result: R, position: int) -> int:
         return position
 
-    @property
-    def result(self) -> R | None:
-        """The analysis as shown; None where the explorer shows a reason instead."""
-        return self._shown_result(self._state)
-
     def _subject(self, state: S) -> str:
         """The settings that the analysis depends on."""
         views = ("axes", "flip", "lines", "rays", "selection", "presenting", "hidden")
         return repr([value for name, value in vars(state).items() if name not in views])
 
-    def _solved(self, state: S) -> R:
+    def _result(self, state: S) -> R:
         if (key := self._subject(state)) not in self._analyses:
-            table = sliced(state, self._whole)
-            if state.stratum is not None and not table.counts.any():
-                raise ValueError(f"There are no cases{self._where(state)}. Move on to another stratum.")
+            table = self._strata.require_cases(state, sliced(state, self._whole))
             recent = list(self._analyses.items())[-_REMEMBERED:]
             self._analyses = dict([*recent, (key, self._analyse(state, table))])
         result = self._analyses[key]
         flips = [number for number in state.flip or () if number <= result.dimensions]
         return result.flipped(*flips) if flips else result
 
-    def _shown_result(self, state: S) -> R | None:
-        try:
-            return self._solved(state)
-        except ValueError:
-            return None
-
-    def _where(self, state: S) -> str:
-        return "".join(
-            f" with {name} = {label}" for name, label in stratum_context(state, self._whole).items()
-        )
-
     def _checked(self, state: S, before: S, changes: Changes) -> S:
-        state = checked_stratum(state, before, changes, self._whole, self._whole.names)
+        state = self._strata.checked(state, before, changes)
         state = replace(
             self._checked_choice(state, before, changes), axes=list(read_axes(state.axes, math.inf))
         )
@@ -112,12 +87,12 @@ class MapExplorer(Explorer[S], Generic[S, R]):
             given = state.flip if isinstance(state.flip, list | tuple) else [state.flip]
             return replace(state, flip=sorted({checked_whole("A dimension", number) for number in given}))
         # Each analysis has signs of its own, which are turned to agree with the map that it replaces.
-        result = self._shown_result(replace(state, flip=None))
-        reference = (self._shown_result(before) if before.flip is not None else None) or self._first
+        result = self._result_or_none(replace(state, flip=None))
+        reference = (self._result_or_none(before) if before.flip is not None else None) or self._first
         return replace(state, flip=opposed_dimensions(result, reference) if result else [])
 
     def _controls(self, state: S) -> Sequence[Control]:
-        result = self._shown_result(state)
+        result = self._result_or_none(state)
         shown, most = _available(state, result), max(min(result.rank if result else 1, _MOST_AXES), 1)
         offered = [[i, j] for j in range(2, most + 1) for i in range(1, j)] + [
             [i] for i in range(1, most + 1)
@@ -128,7 +103,6 @@ class MapExplorer(Explorer[S], Generic[S, R]):
             "" if math.isnan(share) or state.hidden else f" ({percent(share)})"
         )
         sliders, others = self._choice_controls(state)
-        stratified = len(self._whole.names) > 2
         flips = [
             button(f"Flip {way}", {"flip": sorted({number}.symmetric_difference(state.flip or ()))})
             for number, way in zip(shown, ("across", "up"), strict=False)
@@ -136,29 +110,28 @@ class MapExplorer(Explorer[S], Generic[S, R]):
         return [
             *sliders,
             stepper("Axes", offered.index(shown), len(offered), text, lambda i: {"axes": offered[i]}),
-            *[stratum_slider(state, self._whole)] * stratified,
             *others,
-            *[by_chooser(state, self._whole.names)] * stratified,
+            *(self._strata.controls(state) if self._whole.ndim > 2 else []),
             button("Lines", {"lines": not state.lines}, state.lines),
             button("Rays", {"rays": not state.rays}, state.rays),
             *flips,
         ]
 
     def _page(self, state: S, width: float) -> Page:
-        result = self._solved(state)
+        result = self._result(state)
         wide, narrow = columns(width, 0.55, 0.45)
-        height = min(max(width * wide * 0.72, 280), 420)
+        height = plot_height(width * wide, 0.72, 460)
         if self._last_mosaic[0] != (key := (self._subject(state), width, state.hidden)):
             self._last_mosaic = key, self._mosaic(state, result, width, narrow, height)
         beside, below = self._last_mosaic[1][:1], self._last_mosaic[1][1:]
         if not below:
-            wide, height, beside, below = 1, min(max(width * 0.6, 280), 560), [], beside
+            wide, height, beside, below = 1, plot_height(width, 0.6, 560), [], beside
 
         shown = _available(state, result)
         styles = [self._style(result, position) for position in range(len(result.clouds))]
         size = room(width, wide, height)
         scene = map_layout(result, size, shown, state.lines, state.rays, styles=styles, snug=len(shown) == 1)
-        remarks = [f"{counted(result.cases, 'case')}{self._where(state)}.", *result.notes]
+        remarks = [f"{self._strata.scope(state, result.cases)}.", *result.notes]
         if shown != state.axes and result.rank:
             remarks.append(f"This analysis has only {counted(result.rank, 'dimension')}.")
         words = Report("", [summary(result), *notes(" ".join(remarks))])
@@ -168,7 +141,7 @@ class MapExplorer(Explorer[S], Generic[S, R]):
             if wide == 1
             else [Panel("result", words, wide, answer=True), *below]
         )
-        return Page(panels + rest, stratum_context(state, self._whole))
+        return Page(panels + rest, self._strata.context(state))
 
     def _mosaic(self, state: S, result: R, width: float, share: float, height: float) -> list[Panel]:
         """The mosaic and its legend, or the reason that there is none."""

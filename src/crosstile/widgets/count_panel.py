@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from crosstile.arrays import is_whole
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import SMALL_TEXT
@@ -12,9 +13,10 @@ from crosstile.plots.rootogram import rootogram_display
 from crosstile.plots.shaded import Cutoff, Shaded
 from crosstile.plots.shading import RESIDUAL_SCHEMES
 from crosstile.stats.count_sample import level_values, looks_like_counts
-from crosstile.stats.families import family_named
+from crosstile.stats.families import FAMILIES, family_named
 from crosstile.stats.goodfit import GoodFit, Recipe
 from crosstile.tables.table import Table
+from crosstile.widgets.controls import Control, chooser
 
 LIVE_DRAWS = 199
 """The bootstrap's draws while a slider waits for it."""
@@ -23,7 +25,11 @@ LIVE_DRAWS = 199
 def count_variables(table: Table) -> list[str]:
     """The variables whose levels are counts. A table with fractional frequencies has none to fit."""
     names = [variable.name for variable in table.variables if looks_like_counts(variable)]
-    return [] if names and table.counts.dtype.kind == "f" and (table.counts % 1).any() else names
+    return names if names and is_whole(table.counts) else []
+
+
+def family_chooser(family: str) -> Control:
+    return chooser("Family", "family", family, [(name, each.heading) for name, each in FAMILIES.items()])
 
 
 def distribution_panel(

@@ -10,42 +10,33 @@ from crosstile.drawing.figure import Figure
 from crosstile.phrasing import require_choice, significant
 from crosstile.plots.rootogram import STYLES, rootogram_display
 from crosstile.plots.shaded import legend
-from crosstile.plots.shading import RESIDUAL_SCHEMES, checked_cutoffs
+from crosstile.plots.shading import RESIDUAL_SCHEMES
 from crosstile.reports.blocks import Block, Report, Text, notes, verdict
 from crosstile.reports.counts import cautions, moments_grid
 from crosstile.stats.count_sample import Sample, sample_of
 from crosstile.stats.families import BINOMIAL, FAMILIES, SHARES, checked_params, family_named, resolved
 from crosstile.stats.goodfit import METHODS, GoodFit
-from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.tables.table import Table
-from crosstile.widgets.controls import Changes, Control, button, chooser, shading_slider, slider
-from crosstile.widgets.count_panel import LIVE_DRAWS, linked
+from crosstile.widgets.controls import Changes, Control, button, chooser, slider
+from crosstile.widgets.count_panel import LIVE_DRAWS, family_chooser, linked
 from crosstile.widgets.explorer import Explorer
-from crosstile.widgets.panels import Page, Panel, columns, room
-from crosstile.widgets.strata import (
-    StratifiedState,
-    by_chooser,
-    checked_stratum,
-    stratum_context,
-    stratum_slider,
-)
+from crosstile.widgets.panels import Page, Panel, columns, plot_height, room
+from crosstile.widgets.shading import ShadedState, require_shading, shading_controls
+from crosstile.widgets.strata import Strata, StratifiedState, sliced
 
 _SCHEMES = (*RESIDUAL_SCHEMES, "none")
 _LOG_SIZES = (-2, 3, 0.02)
 
 
 @dataclass(frozen=True, kw_only=True)
-class CountState(StratifiedState):
+class CountState(StratifiedState, ShadedState):
     family: str
     params: dict[str, float] = field(default_factory=dict)
     method: str = "ml"
     style: str = "hanging"
-    residual: str = "pearson"
-    shading: str = "friendly"
-    cutoff: float = 2
 
 
-class CountExplorer(Explorer[CountState]):
+class CountExplorer(Explorer[CountState, GoodFit]):
     """A live rootogram, with a family chooser and a slider for each parameter.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -68,49 +59,34 @@ class CountExplorer(Explorer[CountState]):
 
     def __init__(self, fit: GoodFit, **settings: Any) -> None:
         self._whole, self._recipe = fit.source, replace(fit.recipe, draws=min(fit.recipe.draws, LIVE_DRAWS))
-        self._sample, self._cached_fit = lru_cache(256)(self._read), lru_cache(256)(self._refit)
+        self._sample, self._cached_fit = lru_cache(256)(sample_of), lru_cache(256)(self._refit)
+        self._strata, self._everyone = Strata(fit.source.variables[1:]), sample_of(fit.source)
         by = fit.source.names[1] if fit.source.ndim > 1 else None
         start = CountState(family=fit.family, params=dict(fit.recipe.fixed), method=fit.method, by=by)
         super().__init__(fit, fit.source, start, settings)
 
     @property
     def fit(self) -> GoodFit | None:
-        """The fit as shown; None where the explorer shows a reason instead."""
-        try:
-            return self._fit(self._state)
-        except ValueError:
-            return None
+        """The `result`: the distribution fitted to `table`."""
+        return self.result
 
     @property
     def table(self) -> Table:
         """The frequency of each count in the stratum shown."""
-        return self._counts(tuple(stratum_context(self._state, self._whole).items()))
+        return self._counts(self._state)
 
-    def _counts(self, where: tuple[tuple[str, str], ...]) -> Table:
-        return self._whole.select(dict(where)).margin(self._whole.names[0])
-
-    def _read(self, where: tuple[tuple[str, str], ...]) -> Sample:
-        counts = self._counts(where)
-        if not counts.total:
-            raise ValueError(f"There are no cases with {' = '.join(where[0])}. Move on to another stratum.")
-        return sample_of(counts)
+    def _counts(self, state: CountState) -> Table:
+        return sliced(state, self._whole).margin(self._whole.names[0])
 
     def _refit(
-        self,
-        where: tuple[tuple[str, str], ...],
-        family: str,
-        method: str,
-        fixed: tuple[tuple[str, float], ...],
+        self, counts: Table, family: str, method: str, fixed: tuple[tuple[str, float], ...]
     ) -> GoodFit:
-        recipe, sample = (
-            replace(self._recipe, family=FAMILIES[family], fixed=dict(fixed), method=method),
-            self._sample(where),
-        )
-        return recipe.fit(sample.table, sample)
+        recipe = replace(self._recipe, family=FAMILIES[family], fixed=dict(fixed), method=method)
+        return recipe.fit(counts, self._sample(counts))
 
-    def _fit(self, state: CountState) -> GoodFit:
-        where = tuple(stratum_context(state, self._whole).items())
-        return self._cached_fit(where, state.family, state.method, tuple(state.params.items()))
+    def _result(self, state: CountState) -> GoodFit:
+        counts = self._strata.require_cases(state, self._counts(state))
+        return self._cached_fit(counts, state.family, state.method, tuple(state.params.items()))
 
     def _best_params(self, family: str) -> dict[str, float]:
         """What stays fixed at the best fit: a binomial's size, if that was given."""
@@ -123,41 +99,33 @@ class CountExplorer(Explorer[CountState]):
         params = checked_params(family, self._best_params(family.name) if fresh else state.params)
         require_choice("method", state.method, METHODS)
         require_choice("style", state.style, STYLES)
-        require_choice("residual", state.residual, RESIDUAL_NAMES)
-        require_choice("shading", state.shading, _SCHEMES)
-        checked_cutoffs(state.cutoff)
+        require_shading(state, _SCHEMES)
         state = replace(state, family=family.name, params=params)
-        return checked_stratum(state, before, changes, self._whole, self._whole.names[1:])
+        return self._strata.checked(state, before, changes)
 
     def _controls(self, state: CountState) -> Sequence[Control]:
-        try:
-            fit = self._fit(state)
-        except (
-            ValueError
-        ):  # The sliders stay, at the best fit to all cases, so that the controls keep their places.
-            fit = self._fit(replace(state, stratum=None, params={}))
-        strata, best = self._whole.names[1:], self._best_params(state.family)
+        # Without a fit the sliders stay, at the best fit to all cases, so that controls keep their places.
+        fit = self._result_or_none(state) or self._result(replace(state, stratum=None, params={}))
+        best = self._best_params(state.family)
         return [
-            *(_parameter_slider(name, fit, self._sample(())) for name in fit.recipe.family.parameters),
-            *([stratum_slider(state, self._whole)] if strata else []),
-            shading_slider(state.cutoff, state.shading),
-            chooser("Family", "family", state.family, [(name, f.heading) for name, f in FAMILIES.items()]),
+            *(_parameter_slider(name, fit, self._everyone) for name in fit.recipe.family.parameters),
+            family_chooser(state.family),
             button("Best fit", {"params": best}, pressed=state.params == best),
-            chooser("Method", "method", state.method, list(METHODS.items())),
-            chooser("Style", "style", state.style, [(style, style) for style in STYLES]),
-            chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
-            *([by_chooser(state, strata)] if len(strata) > 1 else []),
+            chooser("Method", "method", state.method, METHODS.items()),
+            chooser("Style", "style", state.style, STYLES),
+            *self._strata.controls(state),
+            *shading_controls(state, _SCHEMES),
         ]
 
     def _page(self, state: CountState, width: float) -> Page:
-        fit, (wide, narrow) = self._fit(state), columns(width, 0.62, 0.38)
-        shaded = linked(fit, state.residual, "none" if state.hidden else state.shading, state.cutoff)
+        fit, (wide, narrow) = self._result(state), columns(width, 0.62, 0.38)
+        shaded = linked(fit, state.residual, state.scheme, state.cutoff)
         display = rootogram_display(state.style, fit.recipe.confidence)
-        size = room(width, wide, min(max(width * wide * 0.5, 220), 360))
-        key = legend(shaded, room(width, 1, 0).width, display.keys_for(shaded), f"Model {fit.model}.")
+        size = room(width, wide, plot_height(width * wide, 0.5, 400))
+        key = legend(shaded, room(width, 1, 0).width, display.keys_for(shaded), f"Model: {fit.model}.")
         blocks: list[Block] = [verdict(fit.test, fit.claim), moments_grid(fit), *notes(*cautions(fit))]
         if state.params != (best := self._best_params(state.family)):
-            lost = self._fit(replace(state, params=best)).loglik - fit.loglik
+            lost = self._result(replace(state, params=best)).loglik - fit.loglik
             gap = f"{significant(abs(lost), 3)} {'below' if lost >= 0 else 'above'}"
             blocks.insert(1, Text(f"The log-likelihood is {gap} that of the best fit."))
         panels = [
@@ -165,7 +133,7 @@ class CountExplorer(Explorer[CountState]):
             Panel("result", Report("", blocks), narrow, answer=True),
             Panel("legend", Figure(key, f"Legend for the {fit.model}")),
         ]
-        return Page(panels, stratum_context(state, self._whole))
+        return Page(panels, self._strata.context(state))
 
 
 def _parameter_slider(name: str, fit: GoodFit, whole: Sample) -> Control:

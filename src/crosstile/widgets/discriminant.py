@@ -16,8 +16,9 @@ from crosstile.stats.priors import read_priors
 from crosstile.tables.frames import Frame
 from crosstile.tables.variable import Level
 from crosstile.widgets.controls import Changes, Control, chooser, slider
-from crosstile.widgets.explorer import Explorer, State
-from crosstile.widgets.panels import Page, Panel, columns, reason_panel, room
+from crosstile.widgets.explorer import Explorer
+from crosstile.widgets.panels import Page, Panel, columns, plot_height, reason_panel, room
+from crosstile.widgets.state import State
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +29,7 @@ class DiscriminantState(State):
     prior: float
 
 
-class DiscriminantExplorer(Explorer[DiscriminantState]):
+class DiscriminantExplorer(Explorer[DiscriminantState, Discriminant]):
     """The boundary beside the apparent and leave-one-out confusion matrices.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -55,14 +56,10 @@ class DiscriminantExplorer(Explorer[DiscriminantState]):
         start = DiscriminantState(kind=result.kind, priors=priors, prior_of=level, prior=priors[level])
         super().__init__(result, result.confusion.table, start, settings)
 
-    @property
-    def result(self) -> Discriminant:
-        return self._rule(self._state)
-
     def rows(self, frame: Any) -> Any:
         """The rows of `frame` whose actual and predicted classes are those of a selected cell."""
         source, (actual, predicted) = Frame(frame), self._selectable.names
-        columns = {actual: source[actual], predicted: self.result.predict(frame)}
+        columns = {actual: source[actual], predicted: self._result(self._state).predict(frame)}
         return source.where(np.isin(np.arange(len(source)), super().rows(columns).index))
 
     def _first_rule(self, kind: str) -> Discriminant:
@@ -72,7 +69,7 @@ class DiscriminantExplorer(Explorer[DiscriminantState]):
             self._rules[kind] = replace(first, fit=fit_normals(first.fit.cases, kind))
         return self._rules[kind]
 
-    def _rule(self, state: DiscriminantState) -> Discriminant:
+    def _result(self, state: DiscriminantState) -> Discriminant:
         return replace(self._first_rule(state.kind), prior_shares=np.array(list(state.priors.values())))
 
     def _checked(
@@ -100,16 +97,18 @@ class DiscriminantExplorer(Explorer[DiscriminantState]):
         return [
             slider("Prior", state.prior, (0.01, 0.99, 0.01), text, lambda value: {"prior": round(value, 2)}),
             *[chooser("Prior of", "prior_of", state.prior_of, options)] * (len(classes) > 2),
-            chooser("Kind", "kind", state.kind, [(kind, kind) for kind in KINDS]),
+            chooser("Kind", "kind", state.kind, KINDS),
         ]
 
     def _page(self, state: DiscriminantState, width: float) -> Page:
-        rule = self._rule(state)
+        rule = self._result(state)
         left, right = columns(width, 0.58, 0.42) if len(self._classes) <= 4 else (1, 1)
         try:
             if state.kind not in self._stages:
                 self._stages[state.kind] = Stage(self._first_rule(state.kind))
-            figure = self._stages[state.kind].draw(rule, room(width, left, min(0.65 * width * left, 420)))
+            figure = self._stages[state.kind].draw(
+                rule, room(width, left, plot_height(width * left, 0.65, 460))
+            )
             picture = Panel("boundary", figure, left, answer=True)
         except ValueError as refusal:
             picture = reason_panel(str(refusal))

@@ -21,7 +21,7 @@ class MCAState(MapState):
 
     @property
     def free(self) -> list[str]:
-        return [name for name in self.order if self.stratum is None or name != self.by]
+        return self.unfixed(self.order)
 
 
 class MCAExplorer(MapExplorer[MCAState, MCAResult]):
@@ -58,7 +58,7 @@ class MCAExplorer(MapExplorer[MCAState, MCAResult]):
     def _choice_controls(self, state: MCAState) -> tuple[Sequence[Control], Sequence[Control]]:
         return [], [
             chips("Variables", "order", state.order, self._first.burt.names, minor=True),
-            chooser("Kind", "kind", state.kind, [(kind, kind) for kind in KINDS]),
+            chooser("Kind", "kind", state.kind, KINDS),
         ]
 
     def _analyse(self, state: MCAState, table: Table) -> MCAResult:

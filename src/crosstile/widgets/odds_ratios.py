@@ -14,9 +14,9 @@ from crosstile.reports.odds_ratios import findings, ratio_grid, remarks, summary
 from crosstile.stats.odds_ratios import OddsRatios
 from crosstile.stats.two_way import pooled
 from crosstile.widgets.controls import Changes, Control, chooser
-from crosstile.widgets.panels import Page, Panel, columns, room
+from crosstile.widgets.panels import Page, Panel, columns, counts_block, plot_height, room
 from crosstile.widgets.strata import StratifiedState
-from crosstile.widgets.two_way import TwoWayExplorer, counts_block, first_by, scope
+from crosstile.widgets.two_way import TwoWayExplorer
 
 _MOST_ROWS = 16
 
@@ -26,7 +26,7 @@ class OddsState(StratifiedState):
     standardise: str = "margins"
 
 
-class OddsRatioExplorer(TwoWayExplorer[OddsState]):
+class OddsRatioExplorer(TwoWayExplorer[OddsState, OddsRatios]):
     """The log odds ratios of all strata, linked to the fourfold display and the counts of one.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -43,36 +43,37 @@ class OddsRatioExplorer(TwoWayExplorer[OddsState]):
 
     def __init__(self, result: OddsRatios, **settings: Any) -> None:
         self._whole = result
-        super().__init__(result, result.table, OddsState(by=first_by(result.table)), settings)
+        super().__init__(result, result.table, OddsState(), settings)
 
-    @property
-    def result(self) -> OddsRatios:
-        """The odds ratios at the stratum chosen."""
-        return replace(self._whole, table=self.table)
+    def _result(self, state: OddsState) -> OddsRatios:
+        return self._whole if state.stratum is None else replace(self._whole, table=self._cases(state))
 
     def _checked(self, state: OddsState, before: OddsState, changes: Changes) -> OddsState:
         require_choice("standardisation", state.standardise, STANDARDISATIONS)
         return super()._checked(state, before, changes)
 
     def _controls(self, state: OddsState) -> list[Control]:
-        options = [(name, name) for name in STANDARDISATIONS if name != "panel" or state.standardise == name]
+        options = [name for name in STANDARDISATIONS if name != "panel" or state.standardise == name]
         standardise = chooser("Standardise", "standardise", state.standardise, options)
         return [*super()._controls(state), *[standardise] * (not self._whole.local)]
 
     def _page(self, state: OddsState, width: float) -> Page:
-        whole, (table, context) = self._whole, self._at(state)
-        result, shown = replace(whole, table=table) if context else whole, pooled(table)
+        whole, result, context = self._whole, self._result(state), self._strata.context(state)
+        shown = pooled(result.table)
         link, (wide, narrow) = count_link(shown), columns(width, 0.58, 0.42)
-        size, small = room(width, wide, 290), room(width, narrow, 230)
+        height = plot_height(width * wide, 0.44, 380)
+        size, small = room(width, wide, height), room(width, narrow, height - 50)
         ratios = stack([odds_layout(whole, size, context), odds_key(whole, size.width)])
         plot = Panel("odds_ratios", Figure(ratios, describe(whole)), wide, "Log odds ratios", answer=True)
         counts = Panel("table", counts_block(shown, link), narrow, "Counts")
         figures = [ratio_grid(result, _MOST_ROWS)] if whole.local else summary(result)
         words = Report("", [*findings(result), *figures, *notes(*remarks(result))])
         if whole.local:
-            return Page([plot, counts, Panel("result", words, answer=True)], context)
+            return Page(
+                [plot, Panel("result", words, narrow, answer=True), replace(counts, share=1)], context
+            )
         quarters = fourfold_layout(shown, small, link, state.standardise, whole.confidence)
         key = fourfold_key(shown, small.width, state.standardise, whole.confidence)
         fourfold = Figure(stack([quarters, key]), "Fourfold display")
-        beside = Panel("fourfold", fourfold, narrow, scope(table, context), answer=True)
+        beside = Panel("fourfold", fourfold, narrow, self._scope(state, result.table), answer=True)
         return Page([plot, beside, Panel("result", words, wide, answer=True), counts], context)

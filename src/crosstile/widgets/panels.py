@@ -12,6 +12,12 @@ from crosstile.drawing.figure import MARGIN, Figure
 from crosstile.drawing.marks import ROWS, Link
 from crosstile.reports.blocks import Block, Report, Text
 from crosstile.reports.markup import Markup
+from crosstile.reports.pivot import Pivot
+from crosstile.reports.table import count_layer
+from crosstile.tables.table import Table
+
+SHORTENED = (16, 10)
+"""The rows and columns shown of a large table of counts."""
 
 _NARROWEST_COLUMN = 330
 
@@ -69,9 +75,20 @@ def reason_panel(reason: str) -> Panel:
     return Panel("reason", Text(reason))
 
 
+def counts_block(
+    table: Table, link: Link, most: tuple[int, int] = SHORTENED, editable: bool = False
+) -> Pivot:
+    return Pivot(table, [count_layer(table)], link=link, most=most, editable=editable)
+
+
 def columns(width: float, *shares: float) -> tuple[float, ...]:
     """The `shares` of the page for panels side by side, or all of it each if the page is too narrow."""
     return shares if min(shares) * width >= _NARROWEST_COLUMN else (1,) * len(shares)
+
+
+def plot_height(width: float, aspect: float, most: float) -> float:
+    """A height that grows with a panel's `width`, from what a narrow window needs up to `most`."""
+    return min(max(width * aspect, 260), most)
 
 
 def room(width: float, share: float, height: float) -> Size:

@@ -14,8 +14,9 @@ from crosstile.plots.coefficients import coefficients_figure, ridge_figure
 from crosstile.stats.estimates import tail_share
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, chooser, slider
-from crosstile.widgets.explorer import Explorer, State
-from crosstile.widgets.panels import Page, Panel, columns, room
+from crosstile.widgets.explorer import Explorer
+from crosstile.widgets.panels import Page, Panel, columns, plot_height, room
+from crosstile.widgets.state import State
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,7 @@ class RegressionState(State):
     penalty: float = PENALTY
 
 
-class RegressionExplorer(Explorer[RegressionState]):
+class RegressionExplorer(Explorer[RegressionState, Regression]):
     """The bands along one column beside the coefficients, which under separation have a ridge fit with them.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -44,15 +45,13 @@ class RegressionExplorer(Explorer[RegressionState]):
 
     def __init__(self, result: Regression, **settings: Any) -> None:
         fit = self._fit = result.fit
-        self._result, self._curve, self._ridge = result, lru_cache(result.curve), lru_cache(8)(result.ridge)
+        self._first, self._curve, self._ridge = result, lru_cache(result.curve), lru_cache(8)(result.ridge)
         self._runs_away = bool(result.separation) and not (fit.penalised or fit.smooths or fit.offset.any())
         start = RegressionState(x=self._curve(None).column, confidence=result.confidence)
         super().__init__(result, Table([result.total], {"Cases": ["All"]}), start, settings)
 
-    @property
-    def result(self) -> Regression:
-        """The regression at the confidence shown."""
-        return replace(self._result, confidence=self._state.confidence)
+    def _result(self, state: RegressionState) -> Regression:
+        return replace(self._first, confidence=state.confidence)
 
     def _checked(self, state: RegressionState, before: RegressionState, changes: Changes) -> RegressionState:
         phrasing.require_choice("column of the model", state.x, self._fit.columns)
@@ -67,21 +66,25 @@ class RegressionExplorer(Explorer[RegressionState]):
             return {"confidence": round(share, 2)}
 
         power, share = math.log10(state.penalty), f"{100 * state.confidence:g}%"
-        has_errors, names = self._result.uncertainty.errors is not None, self._fit.columns
+        has_errors, names = self._first.uncertainty.errors is not None, self._fit.columns
         return [
             *[slider("Penalty", power, (-4, 2, 0.25), f"{state.penalty:g}", penalty)] * self._runs_away,
             *[slider("Confidence", state.confidence, (0.5, 0.99, 0.01), share, confidence)] * has_errors,
-            chooser("Along", "x", state.x, [(name, name) for name in names]),
+            chooser("Along", "x", state.x, names),
         ]
 
     def _page(self, state: RegressionState, width: float) -> Page:
-        result = replace(self._result, confidence=state.confidence)
+        result = self._result(state)
         left, right = columns(width, 0.5, 0.5)
-        if self._runs_away:
-            terms = ridge_figure(self._ridge(state.penalty), room(width, left, 0))
-        else:
-            terms = coefficients_figure(result, room(width, left, 0))
-        bands = bands_figure(result, self._curve(state.x), room(width, right, 280))
+        height = plot_height(width * right, 0.55, 400)
+        # A few terms spread out to the height of the bands; many take the room that they need.
+        size = room(width, left, height if left < 1 and 2 < len(self._fit.terms) <= 9 else 0)
+        terms = (
+            ridge_figure(self._ridge(state.penalty), size)
+            if self._runs_away
+            else coefficients_figure(result, size)
+        )
+        bands = bands_figure(result, self._curve(state.x), room(width, right, height))
         return Page(
             [Panel("coefficients", terms, left, answer=True), Panel("bands", bands, right, answer=True)]
         )

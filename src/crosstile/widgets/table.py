@@ -8,13 +8,11 @@ from crosstile import limits
 from crosstile.phrasing import counted, require_choice
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
-from crosstile.plots.shading import require_cutoff
 from crosstile.stats.chisq import ChisqResult
 from crosstile.stats.families import family_named
 from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, cell_mask, loglinear
-from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.stats.shapes import require_table
-from crosstile.stats.terms import project, read_terms
+from crosstile.stats.terms import model_name, project, read_terms
 from crosstile.tables.table import Table
 from crosstile.widgets import code
 from crosstile.widgets.controls import Changes, Control, checked_list
@@ -22,13 +20,14 @@ from crosstile.widgets.count_panel import count_variables
 from crosstile.widgets.edits import checked_edits, edited
 from crosstile.widgets.explorer import Explorer
 from crosstile.widgets.panels import Page
-from crosstile.widgets.strata import cases_in, checked_stratum, require_cases, sliced, stratum_context
+from crosstile.widgets.shading import require_shading
+from crosstile.widgets.strata import Strata, sliced
 from crosstile.widgets.table_controls import table_controls
 from crosstile.widgets.table_panels import OFFERED, TablePanels
 from crosstile.widgets.table_state import TableState
 
 
-class TableExplorer(Explorer[TableState]):
+class TableExplorer(Explorer[TableState, LoglinearFit]):
     """Linked mosaic, tile plot, rootogram, pivot table and test, with sliders.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -60,7 +59,7 @@ class TableExplorer(Explorer[TableState]):
         self._whole = require_table(table, "explore")
         self._zeros = None if structural_zeros is None else cell_mask(table, structural_zeros)
         self._last_fit: tuple[object, LoglinearFit] | None = None
-        self._counts = count_variables(table)
+        self._strata, self._counts = Strata(table.variables), count_variables(table)
         by = table.names[-1] if table.ndim > 2 else None
         start = TableState(order=list(table.names), by=by, count=next(iter(self._counts), None))
         super().__init__(table, table, start, settings)
@@ -72,15 +71,14 @@ class TableExplorer(Explorer[TableState]):
 
     @property
     def fit(self) -> LoglinearFit | None:
-        """The model fitted to `table`; None where the explorer shows a reason instead."""
-        try:
-            return self._fit(self._state, self.table)
-        except ValueError:
-            return None
+        """The `result`: the model fitted to `table`."""
+        return self.result
 
-    def _fit(self, state: TableState, table: Table) -> LoglinearFit:
+    def _result(self, state: TableState) -> LoglinearFit:
+        table = self._strata.require_cases(state, _as_shown(state, edited(self._whole, state.edits)))
+        require_drawable(table, "Switch off a variable, choose a stratum")
         terms = project(state.terms(self._whole.names), table.names)
-        key = (table.names, stratum_context(state, self._whole), terms, state.edits)
+        key = (table.names, self._strata.context(state), terms, state.edits)
         if self._last_fit is None or self._last_fit[0] != key:
             zeros = None
             if self._zeros is not None:
@@ -90,21 +88,17 @@ class TableExplorer(Explorer[TableState]):
 
     def _checked(self, state: TableState, before: TableState, changes: Changes) -> TableState:
         names = self._whole.names
-        order, displays = (
-            checked_list("variable", state.order, names),
-            checked_list("display", state.displays, OFFERED),
-        )
-        state = checked_stratum(
-            replace(state, order=order, displays=displays), before, changes, self._whole, names
+        state = replace(
+            self._strata.checked(state, before, changes),
+            order=checked_list("variable", state.order, names),
+            displays=checked_list("display", state.displays, OFFERED),
         )
         if not state.free:
             raise ValueError(
                 "No variable would be left to show. Keep one in the order, besides the stratum's."
             )
         read_terms(state.model, names)
-        require_choice("residual", state.residual, RESIDUAL_NAMES)
-        require_choice("shading", state.shading, [*SCHEMES, *names])
-        require_cutoff(state.cutoff)
+        require_shading(state, [*SCHEMES, *names])
         require_choice("number of splits", state.splits, [None, *range(1, len(names) + 1)])
         observed_share(state.areas)
         require_choice("variable for count", state.count, [*names, None])
@@ -114,25 +108,20 @@ class TableExplorer(Explorer[TableState]):
         )
 
     def _controls(self, state: TableState) -> Sequence[Control]:
-        return table_controls(state, self._whole, self._counts)
+        return table_controls(state, self._whole, self._strata, self._counts)
 
     def _page(self, state: TableState, width: float) -> Page:
-        table, context = (
-            _as_shown(state, edited(self._whole, state.edits)),
-            stratum_context(state, self._whole),
-        )
-        require_cases(table, context)
-        require_drawable(table, "Switch off a variable, choose a stratum")
-        fit = self._fit(state, table)
+        fit, context = self._result(state), self._strata.context(state)
+        table = fit.table
         absent = state.shading not in (*SCHEMES, *table.names)
-        scheme = "none" if absent or (state.hidden and state.shading in SCHEMES) else state.shading
-        shaded = Shaded(fit, state.residual, scheme, state.cutoff)
+        shaded = Shaded(fit, state.residual, "none" if absent else state.scheme, state.cutoff)
         summed = [name for name in self._whole.names if name not in (*table.names, *context)]
-        scope = [cases_in(table, context)]
-        scope += [f"summed over {', '.join(summed)}"] * bool(summed)
         remarks = [
             f"What if: {counted(len(state.edits), 'count')} edited." * bool(state.edits),
-            f"{', '.join(scope)}.",
+            f"{self._strata.scope(state, table.total, summed)}.",
+            f"In a stratum of {state.by}, the model {model_name(state.model)!r} has nothing left to test. "
+            "Put another variable last, or choose another model."
+            * (bool(context) and model_name(state.model) == "joint" and state.order[-1] == state.by),
             f"{state.shading} is not shown, so it colours nothing." * absent,
             f"Counts can be typed over in up to {limits.EDITABLE_CELLS:,} cells. "
             "Switch off a variable, or choose a stratum."

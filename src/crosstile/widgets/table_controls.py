@@ -10,8 +10,6 @@ from crosstile.drawing.text import shorten
 from crosstile.phrasing import percent
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES
-from crosstile.stats.families import FAMILIES
-from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.stats.terms import NAMED_MODELS, Model, brackets, model_name, with_pair_toggled
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import (
@@ -21,31 +19,28 @@ from crosstile.widgets.controls import (
     button,
     chips,
     chooser,
-    shading_slider,
     slider,
     stepper,
 )
+from crosstile.widgets.count_panel import family_chooser
 from crosstile.widgets.pivots import nth_order, order_number
 from crosstile.widgets.selection import labelled_cell
-from crosstile.widgets.strata import by_chooser, stratum_slider
+from crosstile.widgets.shading import shading_controls
+from crosstile.widgets.strata import Strata
 from crosstile.widgets.table_panels import suitable
 from crosstile.widgets.table_state import TableState
 
 
-def table_controls(state: TableState, table: Table, counts: Sequence[str]) -> list[Control]:
+def table_controls(state: TableState, table: Table, strata: Strata, counts: Sequence[str]) -> list[Control]:
     """`counts` names the variables whose levels are counts."""
     names = table.names
     displays = list(dict.fromkeys([*suitable(table, counts), *state.displays]))
-    schemes = [*((scheme, scheme) for scheme in SCHEMES), *((name, f"by {name}") for name in names)]
     return [
         _pivot_slider(state, names),
-        stratum_slider(state, table),
-        shading_slider(state.cutoff, state.shading),
         chips("Variables", "order", state.order, names, minor=True),
-        by_chooser(state, names),
+        *strata.controls(state),
         *_model_controls(state, names),
-        chooser("Residual", "residual", state.residual, list(RESIDUAL_NAMES.items())),
-        chooser("Scheme", "shading", state.shading, schemes),
+        *shading_controls(state, [*SCHEMES, *names]),
         chips("Displays", "displays", state.displays, displays, movable=False, minor=True),
         *_count_controls(state, counts),
         *_building_sliders(state),
@@ -72,7 +67,7 @@ def _model_controls(state: TableState, names: Sequence[str]) -> list[Control]:
         }
 
     named = model_name(state.model)
-    models: list[tuple[Model, str]] = [(name, name) for name in NAMED_MODELS]
+    models: list[str | tuple[Model, str]] = [*NAMED_MODELS]
     models += [] if named else [(state.model, brackets(state.terms(names)))]
     return [chooser("Model", "model", named or state.model, models), action("term", toggle)]
 
@@ -81,8 +76,8 @@ def _count_controls(state: TableState, counts: Sequence[str]) -> list[Control]:
     if "distribution" not in state.displays or state.count is None:
         return []
     return [
-        chooser("Count", "count", state.count, [(n, n) for n in dict.fromkeys([*counts, state.count])]),
-        chooser("Family", "family", state.family, [(name, f.heading) for name, f in FAMILIES.items()]),
+        chooser("Count", "count", state.count, dict.fromkeys([*counts, state.count])),
+        family_chooser(state.family),
     ]
 
 

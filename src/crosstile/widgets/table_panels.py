@@ -9,7 +9,7 @@ from crosstile import limits
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import SMALL_TEXT
-from crosstile.drawing.scene import paragraph, stack
+from crosstile.drawing.scene import flow, paragraph, stack
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import MUTED
 from crosstile.phrasing import listing
@@ -26,12 +26,10 @@ from crosstile.plots.sieve import SIEVE
 from crosstile.plots.tile import TILE
 from crosstile.reports.blocks import Block, Report, Text, notes, verdict
 from crosstile.reports.fit import caveats
-from crosstile.reports.pivot import Pivot
-from crosstile.reports.table import count_layer
 from crosstile.stats.loglinear import LoglinearFit
 from crosstile.tables.table import Table
 from crosstile.widgets.count_panel import distribution_panel
-from crosstile.widgets.panels import Panel, columns, room
+from crosstile.widgets.panels import SHORTENED, Panel, columns, counts_block, plot_height, room
 from crosstile.widgets.table_state import TableState
 
 DISPLAYS = {
@@ -71,7 +69,7 @@ class TablePanels:
         displays = self.state.displays
         shares = columns(width, 0.56, 0.44)
         tallest = 320 if self.state.presenting else 380  # So that the test fits on a projector too.
-        height = min(max(width * shares[0] * 0.6, 260), tallest)
+        height = plot_height(width * shares[0], 0.6, tallest)
         rows: list[list[str]] = []
         for name in displays:
             if rows and len(rows[-1]) == 1 and not any(self._sprawls(n, width) for n in (*rows[-1], name)):
@@ -88,8 +86,7 @@ class TablePanels:
             except ValueError as refusal:
                 content = Text(str(refusal), "note")
             panels.append(Panel(name, content, share, title, answer=name in ("fourfold", "distribution")))
-        keys = [key for name in displays if name in DISPLAYS for key in DISPLAYS[name].keys_for(self.shaded)]
-        key = legend(self.shaded, room(width, shares[0], 0).width, keys)
+        key = legend(self.shaded, room(width, shares[0], 0).width)
         lookalikes = [note for note in self.fit.table.notes if note != self.fit.table.missing_note]
         result = [
             verdict(self.fit.test, self.fit.claim),
@@ -121,7 +118,8 @@ class TablePanels:
         scene = display.layout(
             self.shaded, replace(size, height=size.height * display.aspect / MOSAIC.aspect)
         )
-        return Figure(scene, display.describe(self.fit.table))
+        keys = flow(display.keys_for(self.shaded), size.width)
+        return Figure(stack([scene, keys], 2) if keys.height else scene, display.describe(self.fit.table))
 
     def _fourfold(self, size: Size) -> Figure:
         table = self.fit.table
@@ -139,8 +137,8 @@ class TablePanels:
     def _table(self, size: Size) -> Block:
         table = self.fit.table
         editable = self.state.editing and table.size <= limits.EDITABLE_CELLS
-        most = (_MOST_CELLS_LISTED,) * 2 if table.size <= _MOST_CELLS_LISTED else (16, 10)
-        return Pivot(table, [count_layer(table)], link=self.shaded.link, most=most, editable=editable)
+        most = (_MOST_CELLS_LISTED,) * 2 if table.size <= _MOST_CELLS_LISTED else SHORTENED
+        return counts_block(table, self.shaded.link, most, editable)
 
     def _graph(self, size: Size) -> Figure:
         graph = graph_layout(

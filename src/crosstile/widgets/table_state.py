@@ -5,17 +5,15 @@ from dataclasses import dataclass, field
 
 from crosstile.stats.terms import Model, Terms, highest, model_name, read_terms
 from crosstile.widgets.edits import Edit
+from crosstile.widgets.shading import ShadedState
 from crosstile.widgets.strata import StratifiedState
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableState(StratifiedState):
+class TableState(StratifiedState, ShadedState):
     order: list[str]
     displays: list[str] = field(default_factory=lambda: ["mosaic", "tile", "rootogram", "table"])
     model: Model = "mutual"
-    residual: str = "pearson"
-    shading: str = "friendly"
-    cutoff: float = 2
     splits: int | None = None
     areas: str | float = "observed"
     editing: bool = False
@@ -26,7 +24,7 @@ class TableState(StratifiedState):
     @property
     def free(self) -> list[str]:
         """The variables in `order` that a stratum has not fixed."""
-        return [name for name in self.order if self.stratum is None or name != self.by]
+        return self.unfixed(self.order)
 
     @property
     def shown(self) -> list[str]:

@@ -1,65 +1,19 @@
-"""The classifier explorer's state, and the scales of its two numeric sliders."""
+"""The scales of the classifier explorer's two numeric sliders."""
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from crosstile.drawing.scales import round_ticks
-from crosstile.phrasing import listing
 from crosstile.plots.distributions import bin_edges
 from crosstile.plots.roc import by_class, score_bounds
 from crosstile.stats.roc import Roc
 from crosstile.stats.roc_arithmetic import cut_text
-from crosstile.stats.slice_search import Condition
-from crosstile.tables.levels import MISSING
-from crosstile.tables.variable import Level, Variable
 from crosstile.widgets.controls import Control, slider, stepper
-from crosstile.widgets.strata import StratifiedState
 
 _DEARER = (1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
 COST_RATIOS = (*(1 / ratio for ratio in reversed(_DEARER)), 1, *_DEARER)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ClassifierState(StratifiedState):
-    within: dict[str, Level] = field(default_factory=dict)
-    threshold: float | None = None
-    cost_ratio: float | None = 1
-    positive: Level = None
-    rate: str = "error_rate"
-    ranked_at: float | None = None
-
-    @property
-    def conditions(self) -> dict[str, list[Level]]:
-        """The levels of each feature that the cases shown must have."""
-        stratum = {} if self.by is None or self.stratum is None else {self.by: self.stratum}
-        return {name: _listed(levels) for name, levels in (stratum | self.within).items()}
-
-
-def _listed(levels: Any) -> list[Level]:
-    return levels if isinstance(levels, list) else [levels]
-
-
-def checked_levels(variable: Variable, given: Any) -> Any:
-    """One level as itself, or several as a list in order."""
-    levels = [variable.levels[at] for at in sorted(set(map(variable.index, _listed(given))))]
-    if not levels:
-        raise ValueError(f"Give at least one level of {variable.name!r}, or None for all.")
-    return levels if len(levels) > 1 else levels[0]
-
-
-def condition_text(variable: Variable, positions: Sequence[int]) -> str:
-    """'sex = male', or for a run of levels that reaches an end of the scale, 'age > 40'."""
-    first, stop = positions[0], positions[-1] + 1
-    run = stop - first == len(positions) and variable.ordered and MISSING not in variable.levels[first:stop]
-    at_end = (first == 0) != (stop == len(variable) - (variable.levels[-1] == MISSING))
-    if len(positions) == 1 or (run and at_end):
-        return Condition(variable, first, stop).label
-    return f"{variable.name} = {listing((variable.labels[at] for at in positions), 'or', most=5)}"
 
 
 class ThresholdScale:
