@@ -14,13 +14,13 @@ from tests.widgets.page import move, tell
 
 
 class Slow(TableExplorer):
-    """Stratum A is not drawn until `release` is set."""
+    """Stratum A is not drawn until `_release` is set."""
 
     def _page(self, state, width):
         if state.stratum == "A":
             for _ in progress(itertools.count(), "Fitting"):
-                self.started.set()
-                if self.release.wait(0.001):
+                self._started.set()
+                if self._release.wait(0.001):
                     break
         return super()._page(state, width)
 
@@ -29,9 +29,9 @@ class Slow(TableExplorer):
 def busy(monkeypatch):
     monkeypatch.setattr(wire, "_SECONDS_BETWEEN_NEWS", 0.01)
     w = Slow(ct.datasets.ucb_admissions(), by="Dept")
-    w.started, w.release = threading.Event(), threading.Event()
+    w._started, w._release = threading.Event(), threading.Event()
     w.set_state({"_requests": [[1, "Stratum", 1]]})
-    w.started.wait()
+    w._started.wait()
     yield w
     w.close()
 
@@ -42,7 +42,7 @@ def test_news_comes_once_a_turn_until_the_answer_does(busy):
         tell(busy, turn)
     assert busy._busy[0] == turn + 1
     assert busy._busy[1].startswith("Fitting: step")
-    busy.release.set()
+    busy._release.set()
     while busy._busy:
         tell(busy, busy._busy[0])
     assert (busy.stratum, busy._frame["answered"]) == ("A", 1)

@@ -16,7 +16,7 @@ from crosstile.drawing.marks import SMALL_TEXT, texts
 from crosstile.drawing.text import LINE_SPACING, width_of
 from crosstile.drawing.theme import MUTED
 
-_TICK_SPACING = 60
+_TICK_SPACING = 70
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ def round_ticks(low: float, high: float, about: float, whole: bool = False) -> d
 
 def root_scale(title: str, low: float, high: float, length: float) -> Linear:
     """A scale for square roots, from `low` to `high`, whose ticks show the squares."""
-    roots = round_ticks(low, high, max(length / _TICK_SPACING, 3))
+    roots = round_ticks(low, high, max(length / 45, 3))
     return Linear(title, low, high, {root: phrasing.count(round(root * abs(root), 10)) for root in roots})
 
 

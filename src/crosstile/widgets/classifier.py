@@ -19,13 +19,13 @@ from crosstile.stats.subgroups import Subgroups, read_features
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets import code
-from crosstile.widgets.classifier_panels import ScorePanels, figure_shares, label_panels, matrix_and_figures
+from crosstile.widgets.classifier_panels import ScorePanels, arranged, label_panels, matrix_and_figures
 from crosstile.widgets.classifier_slices import Ranking
 from crosstile.widgets.classifier_sliders import ThresholdScale, cost_slider
 from crosstile.widgets.classifier_state import ClassifierState, FeatureStrata
 from crosstile.widgets.controls import Changes, Control, button, chooser
 from crosstile.widgets.explorer import Explorer
-from crosstile.widgets.panels import Page, Panel, reason_panel
+from crosstile.widgets.panels import Page, reason_panel
 
 
 class ClassifierExplorer(Explorer[ClassifierState, Confusion]):
@@ -188,17 +188,11 @@ class ClassifierExplorer(Explorer[ClassifierState, Confusion]):
         return controls + ([] if self._ranking is None else self._ranking.controls(state))
 
     def _page(self, state: ClassifierState, width: float) -> Page:
-        scored, ranked = state.threshold is not None, self._ranking is not None
-        shares = figure_shares(len(self._cases.template.classes), width, scored and ranked)
+        ranking = [] if self._ranking is None else [self._ranking.panel(state)]
         try:
-            panels = self._panels(state, width, shares)
+            result, roc = self._result(state), self._cases.roc
         except ValueError as refusal:  # The ranking stays, to lead back to a subgroup with cases.
-            panels = [reason_panel(str(refusal))]
-        ranking = [] if self._ranking is None else [self._ranking.panel(state, shares[2])]
-        return Page(panels + ranking if scored else ranking + panels)
-
-    def _panels(self, state: ClassifierState, width: float, shares: Sequence[float]) -> list[Panel]:
-        result, roc = self._result(state), self._cases.roc
+            return Page([reason_panel(str(refusal)), *ranking])
         scope = f"{self._strata.scope(state, result.table.total)}."
         if result.positive_at is not None:
             scope += f" The positive class is {result.classes.labels[result.positive_at]}."
@@ -208,7 +202,7 @@ class ClassifierExplorer(Explorer[ClassifierState, Confusion]):
         else:
             where = self._strata.where(state)
             plots = self._scores.panels(result, where, state.threshold, state.cost_ratio or 1, width)
-        return [*plots, *matrix_and_figures(result, remarks, shares)]
+        return Page(arranged(plots, matrix_and_figures(result, remarks, width), ranking, width))
 
     def _fixed_arguments(self) -> Changes:
         return self._fixed

@@ -1,6 +1,7 @@
 """The panels of the classifier explorer, and the layouts that it keeps between moves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from crosstile import phrasing
@@ -16,17 +17,25 @@ from crosstile.widgets.panels import Panel, columns, plot_height, room
 
 _OF_MANY_CLASSES = ("accuracy", "no_information_rate", "balanced_accuracy", "kappa", "mcc", "expected_cost")
 _THREE_ABREAST = 1250
+_FIGURES_SHARE = 0.28
 _MOST_TILED = 60
 
 
-def figure_shares(classes: int, width: float, ranking: bool) -> tuple[float, ...]:
-    """The shares of the page for the matrix, the figures and a ranking, which joins their row if it fits."""
-    if classes > 3:
-        return 1, 1, 1
-    curve = _curve_share(width)
-    if ranking and curve < 1 and width >= _THREE_ABREAST:
-        return curve, 0.28, 0.72 - curve
-    return (curve, 1 - curve, 1) if curve < 1 else (1, 1, 1)
+def arranged(plots: list[Panel], figures: list[Panel], ranking: list[Panel], width: float) -> list[Panel]:
+    """A row of plots and a row of figures, which a third panel joins where the page is wide enough.
+
+    A ranking leads where there is no threshold to move, as a click on it is then the main gesture.
+    """
+    scored, roomy = plots[0].name == "roc", figures[0].share < 1 and width >= _THREE_ABREAST
+    matrix, numbers = figures[0], replace(figures[1], share=_FIGURES_SHARE)
+    rest = 1 - matrix.share - _FIGURES_SHARE
+    if scored:
+        row = [matrix, numbers, replace(ranking[0], share=rest)] if roomy and ranking else figures + ranking
+        return plots + row
+    if not roomy:
+        return ranking + plots + figures
+    lead, *others = ranking + plots
+    return [replace(lead, share=rest), matrix, numbers, *others]
 
 
 def _height(width: float) -> float:
@@ -39,8 +48,9 @@ def _curve_share(width: float) -> float:
     return columns(width, share, 1 - share)[0]
 
 
-def matrix_and_figures(result: Confusion, remarks: Sequence[str], shares: Sequence[float]) -> list[Panel]:
-    left, right = shares[:2]
+def matrix_and_figures(result: Confusion, remarks: Sequence[str], width: float) -> list[Panel]:
+    left = _curve_share(width) if len(result.classes) <= 3 else 1
+    right = 1 - left or 1
     names = _OF_MANY_CLASSES if result.positive_at is None else HEADLINE
     figures: list[Block] = [figures_grid(result, names), *undefined_notes(result, names)]
     return [
@@ -54,8 +64,8 @@ def label_panels(result: Confusion, width: float, hidden: bool) -> list[Panel]:
     size = len(result.classes)
     if size > _MOST_TILED:
         return [_classes_panel(result, 1)]
-    left, right = columns(width, 0.45, 0.55) if size <= 6 else (1, 1)
-    height = min(max(36 * size, 170), 560)
+    left = _curve_share(width) if size <= 3 else columns(width, 0.45, 0.55)[0] if size <= 6 else 1
+    right, height = 1 - left or 1, min(max(36 * size, _height(width) * 0.7), 560)
     across = max(min(room(width, left, height).width, 2 * height + 60), 240)
     tiles = result.plot("tile", width=across, height=height, shading="none" if hidden else None)
     link = matrix_block(result).link

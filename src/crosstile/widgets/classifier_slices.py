@@ -67,10 +67,10 @@ class Ranking:
         (by, stratum), *others = found.ranked[rank].levels.items()
         return {"by": by, "stratum": stratum, "within": dict(others)}
 
-    def panel(self, state: ClassifierState, share: float) -> Panel:
+    def panel(self, state: ClassifierState) -> Panel:
         found, title = self.slices(state), "Where does it fail?"
         if isinstance(found, str):
-            return Panel("slices", Text(found), share, title)
+            return Panel("slices", Text(found), title=title)
         blocks: list[Block] = [Text(slices_sentence(found))]
         if found.ranked:
             blocks.append(slices_grid(found, action="slice"))
@@ -80,4 +80,4 @@ class Ranking:
         if state.ranked_at is not None:
             stale = ", not for the one above" * (state.ranked_at != state.threshold)
             blocks[:0] = notes(f"This ranking is for a threshold of {cut_text(state.ranked_at)}{stale}.")
-        return Panel("slices", Report("", blocks), share, title, answer=True)
+        return Panel("slices", Report("", blocks), title=title, answer=True)
