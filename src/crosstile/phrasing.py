@@ -1,8 +1,7 @@
-"""Numbers and lists as people read them, and the check that a choice is one of those offered."""
+"""Numbers and lists as people read them."""
 
 import math
-from collections.abc import Collection, Iterable
-from difflib import get_close_matches
+from collections.abc import Iterable
 
 UNDEFINED = "undefined"
 
@@ -36,6 +35,11 @@ def count(value: float) -> str:
 
 def percent(share: float, digits: int = 1) -> str:
     return UNDEFINED if math.isnan(share) else f"{number(100 * share, digits)}%"
+
+
+def exact_percent(share: float) -> str:
+    """A share that a user chose, such as a confidence, with no idle zeros: '95%'."""
+    return f"{100 * share:g}%"
 
 
 def pvalue(p: float) -> str:
@@ -77,15 +81,6 @@ def listing(items: Iterable[object], last: str = "and", most: int = 30) -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def unknown(what: str, given: object, offered: Collection[object]) -> ValueError:
-    """The error for a name that is not among those offered, with the nearest as a hint."""
-    by_text = {str(choice).casefold(): choice for choice in offered}
-    near = get_close_matches(str(given).casefold(), by_text, n=1) if len(by_text) < 1000 else []
-    hint = f" Did you mean {by_text[near[0]]!r}?" if near else ""
-    choices = f"Choose from {listing(map(repr, offered), 'or')}." if offered else "There are none."
-    return ValueError(f"Unknown {what}: {given!r}.{hint} {choices}")
-
-
-def require_choice(what: str, given: object, offered: Collection[object]) -> None:
-    if given not in list(offered):
-        raise unknown(what, given, offered)
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]

@@ -79,7 +79,7 @@ def test_width_is_the_figures_and_height_the_plotting_areas(plot):
     )  # One row of panels, or two.
 
 
-@pytest.mark.parametrize("size", [{"width": 0}, {"width": 8}, {"height": 0}, {"height": 6}])
+@pytest.mark.parametrize("size", [{"width": 0}, {"width": 8}, {"height": 0}, {"height": 6}, {"width": "800"}])
 def test_a_size_in_inches_is_refused(plot, size):
     with pytest.raises(ValueError, match="Sizes are in pixels"):
         plot(**size)

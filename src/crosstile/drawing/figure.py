@@ -13,12 +13,14 @@ from typing import Any
 import pandas as pd
 
 from crosstile import limits
+from crosstile.checks import checked_number, require_choice
 from crosstile.drawing import svg
 from crosstile.drawing.marks import Link
 from crosstile.drawing.scene import Scene, padded
-from crosstile.phrasing import require_choice
 
 MARGIN = 6
+
+_LEAST_SCALE = 0.75
 
 
 class Figure:
@@ -45,7 +47,10 @@ class Figure:
         # An image survives in untrusted and exported notebooks, which strip inline SVG.
         data = b64encode(self.to_svg("auto").encode()).decode()
         description = svg.escape(self.description)
-        return f'<img src="data:image/svg+xml;base64,{data}" alt="{description}" style="max-width:100%">'
+        # In a narrow window it shrinks only as far as its text can be read, and then scrolls.
+        style = f"max-width:100%;min-width:{_sides(self._svg)[0] * _LEAST_SCALE:.0f}px"
+        image = f'<img src="data:image/svg+xml;base64,{data}" alt="{description}" style="{style}">'
+        return f'<div style="overflow-x:auto">{image}</div>'
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -105,12 +110,15 @@ class Figure:
         file.write_bytes(writers[file.suffix.lower()](self.to_svg(theme)))
 
 
+def _sides(picture: str) -> list[float]:
+    """An SVG's width and height."""
+    return [*map(float, re.findall(r' (?:width|height)="([\d.]+)"', picture[: picture.index(">")]))]
+
+
 def _checked_scale(picture: str, scale: float) -> float:
     """The renderer would end the process rather than refuse too many pixels."""
-    if not scale > 0:
-        raise ValueError(f"scale must be positive, such as 2, not {scale!r}.")
-    sides = re.findall(r' (?:width|height)="([\d.]+)"', picture[: picture.index(">")])
-    if (pixels := math.prod(float(side) * scale for side in sides)) > limits.PNG_PIXELS:
+    checked_number("scale", scale, "positive, such as 2")
+    if (pixels := math.prod(side * scale for side in _sides(picture))) > limits.PNG_PIXELS:
         raise ValueError(
             f"That would be {pixels:,.0f} pixels, and a PNG has at most {limits.PNG_PIXELS:,}. "
             "Lower scale=, or save .svg or .pdf."

@@ -1,11 +1,11 @@
 """The pieces of a legend. `scene.flow` lays them out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Paints, points, rects, segments, texts
-from crosstile.drawing.scene import Scene, flow, paragraph
+from crosstile.drawing.scene import Scene, flow, paragraph, stack
 from crosstile.drawing.text import shorten, width_of
 from crosstile.drawing.theme import INK, MUTED
 
@@ -48,3 +48,13 @@ def colour_bar(
         texts(left + np.array(list(ticks)) * length, _ROW + 9, list(ticks.values()), MUTED, SMALL_TEXT),
     ]
     return Scene(left + length + right, _ROW + 16, marks)
+
+
+def small_print(remarks: Iterable[str], width: float) -> Scene:
+    return stack([paragraph(remark, width, MUTED, SMALL_TEXT) for remark in remarks], gap=3)
+
+
+def key_and_notes(keys: Iterable[Scene], remarks: Iterable[str], width: float) -> Scene:
+    return stack(
+        [flow([key for key in keys if key.height], width, gap=14), small_print(remarks, width)], gap=3
+    )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import require_choice
 from crosstile.models.linear_fit import LinearFit
 from crosstile.models.uncertainty import Uncertainty
 from crosstile.tables.variable import label
@@ -62,7 +63,7 @@ def intervals(
 def along(fit: LinearFit, uncertainty: Uncertainty, column: str, at: Mapping[str, Any]) -> Curve:
     """The fit as `column` moves, with the others `at` these values, or else their mean or commonest level."""
     for name in (column, *at):
-        phrasing.require_choice("column of the model", name, fit.columns)
+        require_choice("column of the model", name, fit.columns)
     if column in at:
         raise ValueError(f"{column!r} is the column that moves, so at= cannot hold it still.")
     held = {name: _held(fit, name, at, ~uncertainty.separated) for name in fit.columns if name != column}
@@ -84,7 +85,7 @@ def additive_columns(fit: LinearFit) -> list[str]:
 
 def term_curve(fit: LinearFit, uncertainty: Uncertainty, column: str) -> Curve:
     """What `column` adds to the linear predictor, measured from its mean over the cases."""
-    phrasing.require_choice("column of the model", column, fit.columns)
+    require_choice("column of the model", column, fit.columns)
     if column not in additive_columns(fit):
         raise ValueError(
             f"{column!r} shares a term with another column, so it has no effect of its own. Use bands."

@@ -11,6 +11,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import require_choice
 from crosstile.models.inspection import as_rows, column_of
 from crosstile.models.scoring import OF_CLASSES, OF_NUMBERS, Predicted, Problem, Trial
 from crosstile.stats.scored import SHARED_ROWS, noted_rows
@@ -204,7 +205,7 @@ class Evaluation(Result):
         if model is None and len(self.models) > 1:
             raise ValueError(f"Name the model: {phrasing.listing(map(repr, self.models), 'or')}.")
         model = self.models[0] if model is None else str(model)
-        phrasing.require_choice("model", model, self.models)
+        require_choice("model", model, self.models)
         if errors := [trial.error for trial in self._trials[model] if trial.error]:
             raise ValueError(f"{model} lacks predictions, as {self._failed(len(errors))}. {errors[0]}")
         parts = [trial.predicted for trial in self._trials[model] if trial.predicted]

@@ -9,7 +9,7 @@ from scipy import special
 
 from crosstile import phrasing
 from crosstile.arrays import Array, ratio
-from crosstile.checks import checked_whole
+from crosstile.checks import checked_whole, require_choice
 from crosstile.models.extra import models_extra
 from crosstile.models.inspection import Fitted, column_of, dense, transformed
 from crosstile.models.lineage import sources
@@ -63,7 +63,7 @@ def importance(
     >>> ct.importance(model, pima, "type").to_frame().index[0]
     'glu'
     """
-    phrasing.require_choice("method", method, ["permutation", "impurity", "coefficient"])
+    require_choice("method", method, ["permutation", "impurity", "coefficient"])
     tail = tail_share(confidence)
     fitted = Fitted(model, X, y)
     if method != "impurity" and (X is None or (y is None and method == "permutation")):
@@ -105,7 +105,7 @@ def _permuted(
     if isinstance(scoring, list | tuple | set | dict):
         raise TypeError("scoring takes one scorer, such as 'roc_auc'.")
     if isinstance(scoring, str):
-        phrasing.require_choice("scorer", scoring, get_scorer_names())
+        require_choice("scorer", scoring, get_scorer_names())
     rows = fitted.rows(X)
     outcome = column_of(y, X if isinstance(y, str) else rows, "y")
     known = outcome.notna().to_numpy()

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.checks import checked_whole
+from crosstile.checks import checked_whole, require_choice
 from crosstile.models.extra import models_extra
-from crosstile.phrasing import counted, require_choice
+from crosstile.phrasing import counted
 from crosstile.stats.mca import mca
 from crosstile.stats.scoring import UNSEEN_RULES
 from crosstile.tables.frames import Frame

@@ -8,7 +8,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.checks import checked_whole, name_list
+from crosstile.checks import checked_whole, name_list, require_choice, spread_names
 from crosstile.models.inspection import Fitted, is_continuous, require_predictable
 from crosstile.progress import progress
 from crosstile.stats.simulation import SEED
@@ -69,7 +69,7 @@ def partial_dependence(
     >>> ct.partial_dependence(model, rows, "dose").to_frame()["estimate"].round(6).tolist()
     [2.0, 4.0, 6.0]
     """
-    names = tuple(name for given in names for name in name_list(given))
+    names = name_list(spread_names(names))
     if not 1 <= len(names) <= 2:
         raise ValueError("Name one or two columns, as in ct.partial_dependence(model, X, 'age', 'sex').")
     require_distinct(names, "the columns")
@@ -77,7 +77,7 @@ def partial_dependence(
     fitted = Fitted(model, X)
     rows, position, notes = fitted.rows(X), fitted.position(positive), []
     for name in names:
-        phrasing.require_choice("column of the model", name, fitted.columns)
+        require_choice("column of the model", name, fitted.columns)
         if gaps := int(rows[name].isna().sum()):
             notes.append(f"{name} is missing in {phrasing.counted(gaps, 'row')}; it is set there too.")
     variables, grids, deciles = zip(*(_grid(rows[name], points) for name in names), strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from crosstile import limits, phrasing
 from crosstile.arrays import Array
-from crosstile.checks import checked_number, checked_whole
+from crosstile.checks import checked_number, checked_whole, require_choice
 from crosstile.models.extra import models_extra
 from crosstile.tables.encoding import Encoded
 from crosstile.tables.levels import is_number
@@ -48,7 +48,7 @@ class Splits:
 def scheme_options(cv: Any, **given: Any) -> dict[str, Any]:
     """The options of a scheme, with defaults filled in. One that it would ignore is an error."""
     if isinstance(cv, str):
-        phrasing.require_choice("cv", cv, SCHEMES)
+        require_choice("cv", cv, SCHEMES)
     defaults = SCHEMES[cv] if isinstance(cv, str) else {}
     given = {name: value for name, value in given.items() if value is not None}
     if unused := [f"{name}=" for name in given if name not in defaults]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import require_choice
 from crosstile.models.extra import models_extra
 from crosstile.models.inspection import model_name, require_fitted
 from crosstile.tables.variable import unused_name
@@ -141,7 +142,7 @@ def tuning(
         simplest,
         dict(tried[best]),
         None if simplest is None else dict(tried[simplest]),
-        "one standard error" if tolerance is None else f"{100 * tolerance:g}%",
+        "one standard error" if tolerance is None else phrasing.exact_percent(tolerance),
         float(sign * bound),
         reason,
         tuple(notes),
@@ -167,12 +168,12 @@ def _metric(search: Any, chosen: str | None, usual: str) -> tuple[str, str]:
     keys = [key.removeprefix("mean_test_") for key in search.cv_results_ if key.startswith("mean_test_")]
     if keys != ["score"]:
         key = chosen or (search.refit if search.refit in keys else keys[0])
-        phrasing.require_choice("metric", key, keys)
+        require_choice("metric", key, keys)
         scorer = search.scoring.get(key) if isinstance(search.scoring, Mapping) else key
         return key, scorer if isinstance(scorer, str) else key
     name = search.scoring or usual
     name = name if isinstance(name, str) else "score"
-    phrasing.require_choice("metric", chosen or name, [name])
+    require_choice("metric", chosen or name, [name])
     return "score", name
 
 
@@ -207,8 +208,8 @@ def _simplicity(
     else:
         shorts = {name: short for short, name in names.items()}
         for name, end in simpler.items():
-            phrasing.require_choice("parameter", shorts.get(name, name), names)
-            phrasing.require_choice(f"simpler end of {name!r}", end, ["low", "high"])
+            require_choice("parameter", shorts.get(name, name), names)
+            require_choice(f"simpler end of {name!r}", end, ["low", "high"])
             ends[shorts.get(name, name)] = end
     order = {}
     for name, end in ends.items():

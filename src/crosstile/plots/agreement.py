@@ -6,20 +6,20 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import name_list, require_choice
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch
+from crosstile.drawing.legend import key_and_notes, swatch
 from crosstile.drawing.marks import Link, Mark, Paint, Paints, rects, segments
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import BLUE, EDGE, GRID, ORANGE, POSITIVE, WASH
 from crosstile.plots.captions import captions
-from crosstile.plots.display import finished, no_cases, plot_size
-from crosstile.plots.panelled import by_panel, count_link, key_and_notes, panel_keys, square_panels
+from crosstile.plots.finishing import finished, no_cases
+from crosstile.plots.panelled import by_panel, count_link, described, panel_keys, square_panels, square_size
 from crosstile.plots.shaded import require_drawable
 from crosstile.plots.wedges import captioned
 from crosstile.stats.agreement import AgreementResult, bangdiwala_of, default_credit, near_diagonal
-from crosstile.stats.correspondence import name_list
 from crosstile.stats.kappa import KappaResult
 from crosstile.stats.square import missing_order
 from crosstile.stats.symmetry import HomogeneityResult
@@ -34,7 +34,7 @@ def plot_agreement(
     result: AgreementResult | KappaResult | HomogeneityResult,
     *,
     by: By = None,
-    title: str = "",
+    title: str | None = None,
     width: float | None = None,
     height: float = 360,
 ) -> Figure:
@@ -48,14 +48,12 @@ def plot_agreement(
     """
     outer = result.by if by is None else name_list(by)
     for name in outer:
-        phrasing.require_choice("variable for by", name, result.table.names[2:])
+        require_choice("variable for by", name, result.table.names[2:])
     table = result.table.margin(*result.table.names[:2], *outer)
-    size = plot_size((900 if outer else 560) if width is None else width, height)
+    size = square_size(bool(outer), width, height, alone=560)
     credit = credit_of(result)
     scene = finished(agreement_layout(table, size, credit), title, agreement_key(table, size.width, credit))
-    return Figure(
-        scene, f"Agreement plot of {' by '.join(table.names)}, {phrasing.counted(table.total, 'case')}"
-    )
+    return Figure(scene, described("Agreement plot", table))
 
 
 def credit_of(result: AgreementResult | KappaResult | HomogeneityResult) -> tuple[float, ...]:

@@ -7,11 +7,12 @@ import numpy as np
 
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import SMALL_TEXT, Anchor, Buttons, Mark, Paint, Paints, points, segments, texts
-from crosstile.drawing.scene import Scene, paragraph
+from crosstile.drawing.legend import small_print
+from crosstile.drawing.marks import Anchor, Buttons, Mark, Paint, Paints, points, segments, texts
+from crosstile.drawing.scene import Scene
 from crosstile.drawing.text import shorten, width_of
-from crosstile.drawing.theme import BLUE, EDGE, INK, MUTED, PAPER
-from crosstile.plots.display import finished, plot_size
+from crosstile.drawing.theme import BLUE, EDGE, INK, PAPER
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.shaded import model_lines
 from crosstile.stats.loglinear import LoglinearFit
 from crosstile.stats.terms import Terms, joins
@@ -21,7 +22,7 @@ _NODE = 9
 
 
 def association_graph(
-    fit: LoglinearFit, *, title: str = "", width: float = 440, height: float = 240
+    fit: LoglinearFit, *, title: str | None = None, width: float = 440, height: float = 240
 ) -> Figure:
     """A point per variable, joined where the model lets two be associated given all the others.
 
@@ -38,8 +39,7 @@ def association_graph(
         )
     size = plot_size(width, height)
     notes = [*model_lines(fit, size.width), fit.table.missing_note]
-    below = [paragraph(note, size.width, MUTED, SMALL_TEXT) for note in notes]
-    scene = finished(graph_layout(fit.table.names, fit.terms, size), title, *below)
+    scene = finished(graph_layout(fit.table.names, fit.terms, size), title, small_print(notes, size.width))
     return Figure(scene, f"Association graph of the model {fit.model}")
 
 

@@ -8,7 +8,7 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch, swatches
+from crosstile.drawing.legend import small_print, swatch, swatches
 from crosstile.drawing.marks import ROWS, Mark, Paint, paths, points, rects, segments
 from crosstile.drawing.scales import Categories, Linear
 from crosstile.drawing.scene import Scene, grid
@@ -16,9 +16,9 @@ from crosstile.drawing.theme import BLUE, LIGHT_BLUE, MUTED
 from crosstile.models.curves import Curve, additive_columns, term_curve
 from crosstile.models.linear_fit import LinearFit
 from crosstile.models.regression import Regression
-from crosstile.plots.cases import drawn_rows, small_print, thinning_remark
+from crosstile.plots.cases import drawn_rows, thinning_remark
 from crosstile.plots.coefficients import quantity
-from crosstile.plots.display import finished
+from crosstile.plots.finishing import finished
 
 _MOST_TERMS = 12
 _LINE, _INNER, _OUTER = (
@@ -72,7 +72,11 @@ def _partial(fit: LinearFit, curve: Curve, rows: Array) -> Array:
 
 
 def bands_figure(result: Regression, curve: Curve, size: Size, title: str | None = None) -> Figure:
-    fit, ends, share = result.fit, result.intervals(curve.linear, curve.se), f"{100 * result.confidence:g}%"
+    fit, ends, share = (
+        result.fit,
+        result.intervals(curve.linear, curve.se),
+        phrasing.exact_percent(result.confidence),
+    )
     bands, keys = (
         [(ends["low"], ends["high"], _INNER)],
         [swatch(f"{share} confidence band: the mean", _INNER)],
@@ -137,7 +141,7 @@ def terms_figure(
     others = [name for name in fit.columns if name not in names] * (chosen is None)
     remarks = [
         f"What each column adds to {quantity(fit, 'the log odds')}, from its average"
-        + f", with {100 * result.confidence:g}% bands" * (not result.uncertainty.reason)
+        + f", with {phrasing.exact_percent(result.confidence)} bands" * (not result.uncertainty.reason)
         + (". Points are that plus each residual." if len(rows) else "."),
         f"In interactions or past the first {_MOST_TERMS}, so not shown: "
         f"{phrasing.listing(others, most=8)}." * bool(others),

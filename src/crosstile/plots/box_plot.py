@@ -8,11 +8,11 @@ from crosstile import limits, phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import small_print
 from crosstile.drawing.scene import Scene
-from crosstile.plots.cases import small_print
-from crosstile.plots.display import finished, plot_size
 from crosstile.plots.distributions import MOST_POINTS, boxes, boxes_height, thinning_note
 from crosstile.plots.facets import facets
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.stats.measurements import Features, Measurements
 from crosstile.stats.samples import Grouped
 from crosstile.tables.frames import Frame
@@ -21,7 +21,7 @@ from crosstile.tables.weights import read_weights, weights_name
 
 def box_plot(
     data: Any,
-    value: Features = None,
+    features: Features = None,
     by: str | None = None,
     *,
     weights: Any = None,
@@ -35,7 +35,7 @@ def box_plot(
 
     Args:
         data: A frame.
-        value: A numeric column, or a list of them for a panel each. By default, all of them.
+        features: A numeric column, or a list of them for a panel each. By default, all of them.
         by: The column that gives the groups.
         weights: Frequencies, as a column's name or an array.
 
@@ -43,7 +43,7 @@ def box_plot(
     >>> ct.box_plot(ct.datasets.pima(), "glu", by="type")
     <Figure: Box plot of glu by type>
     """
-    cases = Measurements.read(data, value, by, besides=weights_name(weights))
+    cases = Measurements.read(data, features, by, besides=weights_name(weights))
     names, groups = cases.names, cases.classes
     if len(groups) > limits.PANELS:
         raise ValueError(
@@ -52,9 +52,7 @@ def box_plot(
         )
     panels = feature_panels(cases, read_weights(Frame(data), weights))
     several = len(panels) > 1
-    size = plot_size(
-        width, boxes_height(panels[0]) * (0.7 if len(panels) > 3 else 1) if height is None else height
-    )
+    size = plot_size(width, height, boxes_height(panels[0]) * (0.7 if len(panels) > 3 else 1))
     most = MOST_POINTS // min(len(panels), 3)
 
     def draw(position: int, area: Size) -> Scene:

@@ -6,6 +6,7 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.arrays import Array, ratio
+from crosstile.checks import require_choice
 from crosstile.drawing.marks import SMALL_TEXT, TEXT_SIZE, Paints, Rects, Texts, texts
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import MUTED, PAPER, text_on
@@ -25,9 +26,7 @@ def tells_of_fit(values: Values) -> bool:
 
 def value_writer(shaded: Shaded, values: Values, sizes: Array | None = None) -> Callable[[int], str] | None:
     """How to write a cell's value. `True` writes what its area shows: `sizes`, or the observed count."""
-    phrasing.require_choice(
-        "values", values, [True, False, "observed", "expected", "residual", "percent", "share"]
-    )
+    require_choice("values", values, [True, False, "observed", "expected", "residual", "percent", "share"])
     if not values:
         return None
     if values == "residual":

@@ -7,9 +7,9 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.legend import swatch, swatches
-from crosstile.drawing.marks import ROWS, SHAPES, SMALL_TEXT, Link, Paint, Points, points
-from crosstile.drawing.scene import Scene, paragraph, stack
-from crosstile.drawing.theme import MUTED, category
+from crosstile.drawing.marks import ROWS, SHAPES, Link, Paint, Points, points
+from crosstile.drawing.scene import Scene
+from crosstile.drawing.theme import category
 from crosstile.stats.measurements import Measurements
 from crosstile.stats.samples import rows_by_code
 
@@ -22,6 +22,11 @@ _MOST_OF_A_MODEL = 1_500
 
 def shape(position: int) -> str:
     return list(SHAPES)[position % len(SHAPES)]
+
+
+def scattered(count: int) -> Array:
+    """Jitter from 0 to 1. Multiples of the golden ratio part neighbours evenly, the same way each time."""
+    return np.asarray((np.arange(count) * 0.6180339887 + 0.5) % 1)
 
 
 def thinned(values: Array, codes: Array, most: int) -> Array:
@@ -98,7 +103,3 @@ def class_legend(cases: Measurements, width: float, extras: Sequence[Scene] = ()
         for k, (label, size) in enumerate(zip(cases.classes.labels, sizes.tolist(), strict=True))
     ]
     return swatches(cases.classes.name, [*entries, *extras], width)
-
-
-def small_print(remarks: Sequence[str], width: float) -> Scene:
-    return stack([paragraph(remark, width, MUTED, SMALL_TEXT) for remark in remarks], gap=2)

@@ -20,7 +20,7 @@ from crosstile.drawing.scene import Scene
 from crosstile.drawing.svg import printable
 from crosstile.drawing.text import width_of, wrap
 from crosstile.drawing.vega import records, to_chart
-from crosstile.plots.display import plot_size
+from crosstile.plots.finishing import plot_size
 
 WIDTH = 620
 ROW = 32
@@ -49,11 +49,6 @@ def label_lookup(names: Sequence[str], width: float = _LABEL_WIDTH, most: int = 
 def label_room(names: Sequence[str]) -> float:
     """The width that `named_axis` takes at the left."""
     return min(max((width_of(name, SMALL_TEXT) for name in names), default=0), _LABEL_WIDTH) + 8
-
-
-def area_height(width: float, height: float | None, usual: float) -> float:
-    """The plotting area's height, once the size that a user asked for is checked."""
-    return plot_size(width, max(usual, 60) if height is None else height).height
 
 
 def named_axis(names: Sequence[str], title: str = "", *, labels: bool = True) -> alt.Y:
@@ -153,14 +148,15 @@ def finished(
         chart = chart.resolve_scale(color="independent", fill="independent")
     subtitle = [line for remark in remarks if remark for line in lines(remark, room, SMALL_TEXT, 4, False)]
     style: dict[str, Any] = {"anchor": "start", "offset": 10, "subtitleColor": theme.MUTED}
+    description = description if title in (None, "") else str(title)
     if title != "":
-        words = lines(title or description, room, _TITLE_SIZE)
+        words = lines(description, room, _TITLE_SIZE)
         below: dict[str, Any] = {"subtitle": subtitle, "subtitleFontSize": SMALL_TEXT} if subtitle else {}
         chart = chart.properties(title=alt.Title(words, fontSize=_TITLE_SIZE, **style, **below))
     elif subtitle:
         small = alt.Title(subtitle, fontSize=SMALL_TEXT, fontWeight="normal", color=theme.MUTED, **style)
         chart = chart.properties(title=small)
-    return Figure(chart, title or description)
+    return Figure(chart, description)
 
 
 def ranked_bars(
@@ -178,7 +174,8 @@ def ranked_bars(
     """A bar per name in the order given, blue above zero and orange below, with any intervals."""
     frame = pd.DataFrame({"row": range(len(names)), "name": names, "value": values, "low": low, "high": high})
     frame["fill"] = np.where(frame["value"] < 0, theme.NEGATIVE[7], theme.POSITIVE[7])
-    area, height = width - label_room(names) - 24, area_height(width, height, ROW * len(names))
+    height = plot_size(width, height, ROW * len(names)).height
+    area = width - label_room(names) - 24
     scale = alt.Scale(domain=list(domain), nice=True) if domain else alt.Scale()
     rows = alt.Chart(records(frame)).encode(y=named_axis(names))
     bars = rows.mark_bar(height=min(0.66 * height / len(names), 40)).encode(
@@ -253,11 +250,9 @@ def heat_map(
     shown = values[row, column]
     cells = pd.DataFrame({"row": row, "column": column, "value": shown, "text": list(map(write, shown))})
     cells["ink"] = [theme.text_on(fill) for fill in shades.of(shown)]
+    height = plot_size(width, height, max(ROW, min(_BAR_LENGTH / len(rows), 56)) * len(rows)).height
     room = width - label_room(rows) - _LEGEND_WIDTH - 30 - (24 if row_title else 0)
-    area, height = (
-        max(min(room, 160 * len(columns)), 60),
-        area_height(width, height, max(ROW, min(_BAR_LENGTH / len(rows), 56)) * len(rows)),
-    )
+    area = max(min(room, 160 * len(columns)), 60)
     base = alt.Chart(records(cells)).encode(
         x=column_axis(columns, column_title, area), y=named_axis(rows, row_title)
     )

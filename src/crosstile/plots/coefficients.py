@@ -6,15 +6,15 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import key_and_notes
 from crosstile.drawing.marks import Link
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import BLUE, EDGE, ORANGE
 from crosstile.models.linear_fit import INTERCEPT, LinearFit
 from crosstile.models.regression import Regression
 from crosstile.models.runaway import Ridge
-from crosstile.plots.display import finished, plot_size
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.interval_rows import Series, interval_rows
-from crosstile.plots.panelled import key_and_notes
 
 _MOST_ROWS = 40
 
@@ -36,7 +36,7 @@ def _rows(fit: LinearFit, sizes: Array, intercept: bool) -> tuple[list[int], str
 
 def rows_size(width: float, height: float | None) -> Size:
     """The size that a user asked for. Without a height it is zero, which leaves that to the rows."""
-    return Size(plot_size(width, 60).width, 0) if height is None else plot_size(width, height)
+    return Size(plot_size(width).width, 0) if height is None else plot_size(width, height)
 
 
 def _size(size: Size, names: list[str]) -> Size:
@@ -52,7 +52,11 @@ def coefficients_figure(result: Regression, size: Size, title: str | None = None
     frame = frame.iloc[rows]
     names, loose = list(frame.index), ~frame["reason"].isin(["", result.uncertainty.reason]).to_numpy()
     estimate, low, high = (frame[name].to_numpy() for name in ("estimate", "low", "high"))
-    share, bounded, unsure = f"{100 * result.confidence:g}%", np.isfinite(low), (low <= 0) & (high >= 0)
+    share, bounded, unsure = (
+        phrasing.exact_percent(result.confidence),
+        np.isfinite(low),
+        (low <= 0) & (high >= 0),
+    )
     kinds = [
         (f"{share} interval leaves out 0", ~loose & bounded & ~unsure, BLUE, "circle"),
         (f"{share} interval includes 0", ~loose & unsure, EDGE, "circle"),
@@ -97,7 +101,7 @@ def ridge_figure(ridge: Ridge, size: Size, title: str | None = None) -> Figure:
     plot = interval_rows(
         Categories.even("", names), series, axis, _size(size, names), lanes=True, link=link, zero=True
     )
-    missing = f"Left out for missing values: {phrasing.counted(fit.missing, 'row')}." * bool(fit.missing)
+    missing = phrasing.missing_note(fit.missing, "row")
     remarks = ["Both are in the model's own coding.", remark, missing]
     key = key_and_notes([s.key for s in series], remarks, size.width)
     return Figure(finished(plot, title, key), f"Coefficients for {fit.target}, with and without a ridge")

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from crosstile import phrasing
+from crosstile.checks import name_list, require_choice, unknown
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch
+from crosstile.drawing.legend import key_and_notes, swatch
 from crosstile.drawing.marks import SHAPES
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import MUTED, category
-from crosstile.plots.display import finished, plot_size
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.fourfold import fourfold, rose
 from crosstile.plots.interval_rows import Series, interval_rows, overall_line, row_name
 from crosstile.plots.mosaic import mosaic
-from crosstile.plots.panelled import key_and_notes
 from crosstile.plots.sieve import sieve
 from crosstile.plots.tile import tile
 from crosstile.stats.agreement import agreement
@@ -56,14 +56,14 @@ def plot_confusion(
         by: Which of the result's features to keep apart; False pools them all.
         options: Those of the plot, such as `title`, `width` and `height`. "rate" takes `rate=`.
     """
-    kept = result.by if by is True else [by] if isinstance(by, str) else list(by or ())
+    kept = result.by if by is True else name_list(by or None)
     for name in kept:
-        phrasing.require_choice("feature for by", name, result.by)
-    if tuple(kept) != result.by:
+        require_choice("feature for by", name, result.by)
+    if kept != result.by:
         result = replace(result, table=result.table.margin(*result.table.names[:2], *kept))
     kind = kind or ("rate" if kept else "tile")
     if kind not in KINDS and standard_name(kind) not in TITLES:
-        raise phrasing.unknown("kind of plot", kind, [*KINDS, *TITLES])
+        raise unknown("kind of plot", kind, [*KINDS, *TITLES])
     if kind in _SHADED:
         small = {} if kept or len(result.classes) > 4 else {"width": 480}
         return _SHADED[kind](with_roles(result.table), by=kept, **small | options)
@@ -102,7 +102,7 @@ def plot_rates(
     """One or more figures in each stratum, with intervals. By default, the two kinds of error."""
     if rate is None:
         rate = "error_rate" if result.positive_at is None else ("fnr", "fpr")
-    names = [result.require_figure(name) for name in ([rate] if isinstance(rate, str) else rate)]
+    names = [result.require_figure(name) for name in name_list(rate)]
     if not 1 <= len(names) <= len(SHAPES):
         raise ValueError(f"Give from 1 to {len(SHAPES)} figures in rate=, not {len(names)}.")
     figures, features = result.stratum_figures, result.table.variables[2:]
@@ -123,7 +123,7 @@ def plot_rates(
         (22 if len(labels) <= 12 else 16) * len(names),
         32 if max(map(len, labels)) > 26 or len(labels) <= 12 else 18,
     )
-    size = plot_size(width, max(row * len(labels), 60) if height is None else height)
+    size = plot_size(width, height, row * len(labels))
     axis = TITLES[names[0]] if len(names) == 1 else "Rate" if set(names) <= set(RATES) else "Estimate"
     plot = interval_rows(Categories.even(", ".join(result.by), labels), series, axis, size, lanes=True)
     keys = [s.key for s in series if len(names) > 1]
@@ -137,7 +137,7 @@ def plot_rates(
 def _remarks(result: Confusion, names: Sequence[str]) -> list[str]:
     empty = int(np.count_nonzero(result.stratum_figures.n == 0))
     sentences = [
-        f"Lines are {100 * result.confidence:g}% intervals." * any(map(has_interval, names)),
+        f"Lines are {phrasing.exact_percent(result.confidence)} intervals." * any(map(has_interval, names)),
         f"Left out: {phrasing.counted(empty, 'stratum', 'strata')} without cases." * bool(empty),
     ]
     if result.positive_at is not None and any(name in OF_A_CLASS for name in names):

@@ -9,7 +9,7 @@ from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
-from crosstile.plots.display import plot_size
+from crosstile.plots.finishing import plot_size
 from crosstile.stats.correlations import Correlations
 
 _MOST_COLUMNS = 40
@@ -23,9 +23,7 @@ def correlation_map(
     figures = result.to_frame().assign(strength=lambda frame: frame["r"].abs()).reset_index(drop=True)
     shown = np.sort(figures.sort_values(["r2", "strength"], ascending=False).index[:_MOST_COLUMNS])
     names, r2 = list(result.r2.index[shown]), result.r2.to_numpy()[shown]
-    size = plot_size(
-        width, max(len(names) * (32 if len(names) <= 20 else 18), 170) if height is None else height
-    )
+    size = plot_size(width, height, max(len(names) * (32 if len(names) <= 20 else 18), 170))
     matrix = result.matrix.to_numpy()[np.ix_(shown, shown)]
     np.fill_diagonal(matrix, np.nan)
     shades = charts.Shades([-1, 1], signed=True)

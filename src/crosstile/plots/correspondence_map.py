@@ -6,19 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstile import limits, phrasing
+from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.checks import Names, checked_whole, name_list
+from crosstile.checks import Names, checked_whole, name_list, require_choice
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch
+from crosstile.drawing.legend import key_and_notes, small_print, swatch
 from crosstile.drawing.marks import SHAPES, SMALL_TEXT, Link, Mark, Paint, Paints, Paths, points, segments
 from crosstile.drawing.point_labels import point_labels
 from crosstile.drawing.scales import Categories, Linear
-from crosstile.drawing.scene import Scene, flow, paragraph, stack
+from crosstile.drawing.scene import Scene, stack
 from crosstile.drawing.text import width_of
-from crosstile.drawing.theme import CATEGORIES, EDGE, MUTED, PAPER, category
-from crosstile.plots.display import finished, plot_size
+from crosstile.drawing.theme import CATEGORIES, EDGE, PAPER, category
+from crosstile.plots.finishing import finished, plot_size, require_few
+from crosstile.plots.panelled import labels_of
 from crosstile.stats.correspondence import Cloud, Correspondence
 from crosstile.stats.mca import MCAResult
 from crosstile.tables.levels import MISSING
@@ -39,7 +40,7 @@ def correspondence_map(
     lines: Which = True,
     rays: Which = False,
     labels: bool = True,
-    title: str = "",
+    title: str | None = None,
     width: float = 720,
     height: float | None = None,
 ) -> Figure:
@@ -59,11 +60,11 @@ def correspondence_map(
     >>> ct.ca(ct.datasets.hair_eye(), rows="Hair", columns="Eye").plot(rays="Eye")
     <Figure: Correspondence map of Hair and Eye, 592 cases>
     """
-    size = plot_size(width, min(width * 0.75, 10_000) if height is None else height)
+    size = plot_size(width, height, aspect=0.75)
     shown = read_axes(axes, result.dimensions) if axes is not None else (1, 2)[: max(result.rank, 1)]
     scene = map_layout(result, size, shown, lines, rays, labels, snug=height is None)
-    absent = [paragraph(cloud.empty_note, size.width, MUTED, SMALL_TEXT) for cloud in result.clouds]
-    return Figure(finished(stack([scene, *absent], gap=3), title), describe(result))
+    absent = small_print((cloud.empty_note for cloud in result.clouds), size.width)
+    return Figure(finished(stack([scene, absent], gap=3), title), describe(result))
 
 
 def describe(result: Correspondence) -> str:
@@ -92,7 +93,8 @@ def map_layout(
 ) -> Scene:
     """The map over its legend. If `snug`, it is no higher than need be. `styles` picks each cloud's look."""
     clouds, dimensions = result.clouds, [number - 1 for number in shown]
-    _require_drawable(total := sum(map(len, clouds)))
+    total = sum(map(len, clouds))
+    require_few(total, "points", "Stack fewer variables, or merge levels with .collapse().")
     places = [cloud.principal[:, dimensions] for cloud in clouds]
     axes = _axes(result, size, dimensions, np.vstack(places), snug)
     planar, roomy = len(shown) == 2, total <= 100 and axes.width >= _ROOMY
@@ -147,8 +149,7 @@ def map_layout(
     if any(cloud.supplementary.any() for cloud in clouds):
         notes.insert(0, "Hollow points are supplementary: they did not shape the axes.")
     notes.append(result.missing_note)
-    below = [flow(keys, size.width, gap=12), *(paragraph(n, size.width, MUTED, SMALL_TEXT) for n in notes)]
-    return stack([axes.scene([cross, *strokes, *dots]), stack(below, gap=3)])
+    return stack([axes.scene([cross, *strokes, *dots]), key_and_notes(keys, notes, size.width)])
 
 
 def cautions(result: Correspondence) -> list[str]:
@@ -164,14 +165,6 @@ def cautions(result: Correspondence) -> list[str]:
     )
     together = f"Joint dimensions have no shares of their own; in all they fit {share} of the association."
     return [together] if result.converged else [together, unsettled]
-
-
-def _require_drawable(total: int) -> None:
-    if total > limits.PLOT_CELLS:
-        raise ValueError(
-            f"There are {total:,} points, and a map shows at most {limits.PLOT_CELLS:,}. "
-            "Stack fewer variables, or merge levels with .collapse()."
-        )
 
 
 def _axes(result: Correspondence, size: Size, dimensions: Sequence[int], places: Array, snug: bool) -> Axes:
@@ -211,7 +204,7 @@ def _named(result: Correspondence, names: Names) -> list[tuple[Cloud, int]]:
     offered = {cloud.name: (cloud, len(cloud.names) - 1) for cloud in result.clouds}
     offered |= {name: (cloud, axis) for cloud in result.clouds for axis, name in enumerate(cloud.names)}
     for name in name_list(names):
-        phrasing.require_choice("variable on the map", name, offered)
+        require_choice("variable on the map", name, offered)
     return [offered[name] for name in name_list(names)]
 
 
@@ -254,7 +247,7 @@ def _link(result: Correspondence, cloud: Cloud, dimensions: Sequence[int]) -> Li
         values["Mass (%)"] = 100 * cloud.masses
     spread = np.full((len(values), int(np.prod(cloud.shape))), np.nan)
     spread[:, cloud.keys] = list(values.values())
-    return Link({v.name: v.labels for v in cloud.variables}, dict(zip(values, spread, strict=True)))
+    return Link(labels_of(cloud.variables), dict(zip(values, spread, strict=True)))
 
 
 def _labels(clouds: Sequence[Cloud]) -> list[str]:

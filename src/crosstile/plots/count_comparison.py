@@ -6,23 +6,24 @@ from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.scene import Scene
 from crosstile.phrasing import number
-from crosstile.plots.display import DisplayOptions, finished, plot_size
+from crosstile.plots.display import DisplayOptions
 from crosstile.plots.facets import facets
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.rootogram import rootogram, rootogram_display
 from crosstile.plots.shaded import Shaded, legend
 from crosstile.stats.count_comparison import FamilyComparison, SampleComparison
 
 
-def families_plot(
+def plot_families(
     result: FamilyComparison,
     *,
     style: str = "hanging",
     confidence: float = 0.95,
-    title: str = "",
+    title: str | None = None,
     width: float = 900,
 ) -> Figure:
     """A rootogram for each family, on one scale, from the lowest AIC up."""
-    fits, room = list(result.fits.values()), plot_size(width, 200).width
+    fits, room = list(result.fits.values()), plot_size(width).width
     display, panels = rootogram_display(style, confidence), Shaded.on_one_scale([Shaded(fit) for fit in fits])
 
     def draw(position: int, size: Size) -> Scene:
@@ -34,7 +35,7 @@ def families_plot(
     return Figure(scene, f"Rootograms of {len(fits)} families fitted to {result.best.sample.name}")
 
 
-def samples_plot(
+def plot_samples(
     result: SampleComparison, *, style: str = "hanging", **options: Unpack[DisplayOptions]
 ) -> Figure:
     """A rootogram for each sample, against the distribution of all of them together."""

@@ -11,9 +11,9 @@ import pandas as pd
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.vega import records
-from crosstile.phrasing import count, counted, number
+from crosstile.phrasing import count, counted, exact_percent, number
 from crosstile.plots import charts
-from crosstile.plots.display import plot_size
+from crosstile.plots.finishing import plot_size
 from crosstile.stats.count_diagnostics import Line, metameter_line, ord_line, ord_reading
 from crosstile.stats.count_sample import Sample, read_counts, sample_of
 from crosstile.stats.families import params_text
@@ -28,7 +28,7 @@ def ord_plot(
     *,
     data: Any = None,
     weights: Any = None,
-    title: str = "Ord plot",
+    title: str | None = None,
     width: float = 520,
     height: float = 280,
 ) -> Figure:
@@ -49,7 +49,7 @@ def ord_plot(
         f"{_equation(line)} {reading}{f' with {params_text(implied)}' * bool(implied)}.",
         "Larger points have more cases, and more weight in the line.",
     ]
-    return _chart(line, sample, "k · n(k) / n(k − 1)", title, remarks, width, height)
+    return _chart(line, sample, "k · n(k) / n(k − 1)", "Ord plot", remarks, title, width, height)
 
 
 def distribution_plot(
@@ -60,7 +60,7 @@ def distribution_plot(
     data: Any = None,
     weights: Any = None,
     confidence: float = 0.95,
-    title: str = "",
+    title: str | None = None,
     width: float = 520,
     height: float = 280,
 ) -> Figure:
@@ -83,11 +83,11 @@ def distribution_plot(
     remarks = [
         f"{_equation(line)} {reading}.",
         f"Maximum likelihood gives {params_text(fit.params)}.",
-        f"Bars are {100 * confidence:g}% intervals, and orange where they miss the line.",
+        f"Bars are {exact_percent(confidence)} intervals, and orange where they miss the line.",
         f"Not shown: {counted(beyond, 'outlier')}, up to {count(fit.sample.values[-1])}." if beyond else "",
     ]
-    title = title or f"{fit.recipe.family.heading} distribution plot"
-    return _chart(line, fit.sample, "Count metameter", title, remarks, width, height)
+    description = f"{fit.recipe.family.heading} distribution plot"
+    return _chart(line, fit.sample, "Count metameter", description, remarks, title, width, height)
 
 
 def _equation(line: Line) -> str:
@@ -95,7 +95,14 @@ def _equation(line: Line) -> str:
 
 
 def _chart(
-    line: Line, sample: Sample, axis: str, title: str, remarks: Sequence[str], width: float, height: float
+    line: Line,
+    sample: Sample,
+    axis: str,
+    description: str,
+    remarks: Sequence[str],
+    title: str | None,
+    width: float,
+    height: float,
 ) -> Figure:
     area = plot_size(width, height).width - _AXIS_ROOM
     fitted = line.intercept + line.slope * line.x
@@ -122,5 +129,9 @@ def _chart(
         *([] if weighted else [base.mark_rule(strokeWidth=1.5).encode(y="low:Q", y2="high:Q", color=colour)]),
     ]
     return charts.finished(
-        charts.panel(layers, area, height), title, [*remarks, sample.table.missing_note], width
+        charts.panel(layers, area, height),
+        description,
+        [*remarks, sample.table.missing_note],
+        width,
+        title=title,
     )

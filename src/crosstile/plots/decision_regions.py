@@ -9,20 +9,14 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import name_list, require_choice, unknown
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch, swatches
+from crosstile.drawing.legend import small_print, swatch, swatches
 from crosstile.drawing.marks import ROWS, Paint, points
 from crosstile.drawing.theme import MUTED
-from crosstile.plots.cases import (
-    case_points,
-    class_legend,
-    overlap_remark,
-    small_print,
-    thinned,
-    thinning_remark,
-)
+from crosstile.plots.cases import case_points, class_legend, overlap_remark, thinned, thinning_remark
 from crosstile.plots.class_map import WRONG_KEY, class_regions, plane, require_tellable, rings, wash
-from crosstile.plots.display import finished, plot_size
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.stats.discriminant import Discriminant
 from crosstile.stats.measurements import Measurements
 from crosstile.tables.encoding import encode, recode
@@ -67,7 +61,7 @@ def decision_regions(
     >>> ct.decision_regions(tree, pima, "type")
     <Figure: Decision regions of DecisionTreeClassifier over glu and bmi>
     """
-    size = plot_size(width, width * 0.65 if height is None else height)
+    size = plot_size(width, height, aspect=0.65)
     name, classes, rows, actual, predict = _read(model, data, target)
     require_tellable(classes)
     pair = _pair(rows, features)
@@ -76,7 +70,7 @@ def decision_regions(
         codes, seen = encode(actual)
         strangers = [level for level, at in zip(seen.levels, seen.lookup_in(classes), strict=True) if at < 0]
         if strangers := [level for level in strangers if (codes == seen.index(level)).any()]:
-            raise phrasing.unknown("class in the target", strangers[0], classes.levels)
+            raise unknown("class in the target", strangers[0], classes.levels)
         classes = replace(classes, name=seen.name)
         cases = replace(cases, codes=recode(codes, seen.lookup_in(classes)).astype(np.intp), classes=classes)
     cases = cases.complete(keep_classes=True)
@@ -131,16 +125,14 @@ def _read(model: Any, data: Any, target: Any) -> _Classifier:
 
 def _pair(rows: pd.DataFrame, features: Sequence[str] | None) -> list[str]:
     numeric = [name for name in rows.columns if is_numeric(rows[name])]
-    pair = (
-        numeric if features is None else [features] if isinstance(features, str) else list(map(str, features))
-    )
+    pair = numeric if features is None else list(name_list(features))
     if len(pair) != 2:
         raise ValueError(
             f"Decision regions need two numeric features, not {len(pair):,}. Name two with features=. "
             f"The model has {phrasing.listing(map(repr, numeric)) or 'none'}."
         )
     for name in pair:
-        phrasing.require_choice("numeric feature of the model", name, numeric)
+        require_choice("numeric feature of the model", name, numeric)
     return pair
 
 

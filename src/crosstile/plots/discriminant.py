@@ -9,7 +9,8 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, paths, rects, segments, texts
+from crosstile.drawing.legend import small_print
+from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Paints, paths, rects, segments, texts
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import EDGE, INK, category
@@ -17,12 +18,13 @@ from crosstile.plots.cases import (
     case_points,
     class_legend,
     overlap_remark,
-    small_print,
+    scattered,
     thinned,
     thinning_remark,
 )
 from crosstile.plots.class_map import BOUNDARY, WRONG_KEY, class_regions, plane, require_tellable, rings, wash
-from crosstile.plots.display import finished, plot_size
+from crosstile.plots.finishing import finished, plot_size
+from crosstile.plots.panelled import count_link
 from crosstile.stats.discriminant import Discriminant
 from crosstile.stats.normal_classes import Normals, fit_normals
 
@@ -90,7 +92,7 @@ class Stage:
             y = axes.y(self.shown.values[:, 1])
             wrong = rings(x, y, predicted != codes)
         table = result.confusion.table
-        link = Link({variable.name: variable.labels for variable in table.variables}, {"Cases": table.counts})
+        link = count_link(table)
         dots = case_points(x, y, codes, link=link, keys=codes * len(priors) + predicted)
         legend = class_legend(self.cases, size.width, [WRONG_KEY] * len(wrong))
         below = small_print([remark, overlap_remark(dots), *self.remarks], size.width)
@@ -122,7 +124,7 @@ class Stage:
             segments(edges[1:-1], 18, edges[1:-1], axes.height, BOUNDARY),
             _cut_labels(cuts, edges[1:-1], scale, axes.width),
         ]
-        jitter = np.arange(len(self.rows)) * 0.6180339887 % 1
+        jitter = scattered(len(self.rows))
         return marks, base + 4 + (self.shown.codes + 0.15 + 0.7 * jitter) * strip, len(cuts)
 
 
@@ -145,5 +147,5 @@ def plot_discriminant(
 ) -> Figure:
     """Densities and cuts for one feature, regions for two, and for more, the discriminant axes."""
     stage = Stage(result)
-    usual = width * (0.5 if len(stage.cases.names) == 1 else 0.65)
-    return stage.draw(result, plot_size(width, usual if height is None else height), title, _STILL_CELLS)
+    size = plot_size(width, height, aspect=0.5 if len(stage.cases.names) == 1 else 0.65)
+    return stage.draw(result, size, title, _STILL_CELLS)

@@ -8,13 +8,14 @@ from typing import TypedDict
 import numpy as np
 import pandas as pd
 
-from crosstile.drawing.axes import Frame, Size
-from crosstile.drawing.figure import MARGIN, Figure
-from crosstile.drawing.marks import Paint, Rects, rects, texts
-from crosstile.drawing.scene import Scene, paragraph, stack
-from crosstile.drawing.theme import MUTED, WASH
-from crosstile.phrasing import count, require_choice
+from crosstile.checks import require_choice, unknown
+from crosstile.drawing.axes import Size
+from crosstile.drawing.figure import Figure
+from crosstile.drawing.marks import Paint, Rects, rects
+from crosstile.drawing.scene import Scene
 from crosstile.plots.facets import Stratum, facets, split_by
+from crosstile.plots.finishing import finished, no_cases, plot_size
+from crosstile.plots.panelled import described
 from crosstile.plots.shaded import Cutoff, Shaded, legend, require_drawable
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.loglinear import loglinear
@@ -47,7 +48,7 @@ class DisplayOptions(TypedDict, total=False):
     cutoff: Cutoff
     by: By
     scale: str
-    title: str
+    title: str | None
     width: float
     height: float
 
@@ -67,7 +68,7 @@ class Display:
     """Whether shapes or values show the model, so that the legend must name it whatever the colours."""
 
     def describe(self, table: Table) -> str:
-        return f"{self.name} of {' by '.join(table.names)}, {count(table.total)} cases"
+        return described(self.name, table)
 
     def keys_for(self, shaded: Shaded) -> Sequence[Scene]:
         return self.keys(shaded) if callable(self.keys) else self.keys
@@ -82,10 +83,13 @@ class Display:
         cutoff: Cutoff = 2,
         by: By = None,
         scale: str = "shared",
-        title: str = "",
+        title: str | None = None,
         width: float | None = None,
         height: float | None = None,
+        **others: object,
     ) -> Figure:
+        for name in others:
+            raise TypeError(*unknown("option", name, DisplayOptions.__annotations__).args)
         require_choice("scale", scale, ["shared", "free"])
         table = require_table(source.table if isinstance(source, CellFit) else source, self.name.lower())
         require_drawable(table)
@@ -100,7 +104,7 @@ class Display:
         caption = None if modelled or outcome or self.draws_fit or shaded.by_residual else ""
 
         width = (900 if outer else 720) if width is None else width
-        size = plot_size(width, width * self.aspect if height is None else height)
+        size = plot_size(width, height, aspect=self.aspect)
         panels = shaded.panels(outer, shared=scale == "shared") if outer else [shaded]
         plot = self._grid(panels, size.width, height, len(table.variable(outer[-1]))) if outer else None
         key = legend(shaded, size.width, self.keys_for(panels[0]), caption)
@@ -129,27 +133,6 @@ class Display:
         titles = [Stratum(dict(panel.stratum), panel.table).counted_title for panel in panels]
         narrowest = float(np.clip(38 * np.sqrt(panels[0].table.size), 100, 420))
         return facets(titles, draw, width, self.aspect + 0.2, narrowest, run if len(panels) > run else 1)
-
-
-def no_cases(size: Size, *marks: Rects) -> Scene:
-    """What stands in for the plot of an empty stratum."""
-    frame = Frame(size)
-    note = texts(frame.width / 2, frame.height / 2, ["no cases"], MUTED)
-    return frame.scene([rects(0, 0, frame.width, frame.height, Paint(WASH)), note, *marks])
-
-
-def plot_size(width: float, height: float) -> Size:
-    """The room inside a figure of the size that a user asked for."""
-    if not (240 <= width <= 10_000 and 60 <= height <= 10_000):
-        raise ValueError(
-            f"Sizes are in pixels, from 240 wide and 60 high up to 10,000; got {width:g} by {height:g}."
-        )
-    return Size(width - 2 * MARGIN, height)
-
-
-def finished(plot: Scene, title: str | None, *below: Scene) -> Scene:
-    """A plot under its title, over its legend and notes."""
-    return stack([paragraph(title or "", plot.width, size=16, bold=True, most=3), plot, *below], gap=10)
 
 
 def _cells(shaded: Shaded, panels: Sequence[Shaded], scene: Scene) -> pd.DataFrame:

@@ -19,6 +19,7 @@ from crosstile.drawing.scales import Categories, Linear, round_ticks
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.text import shorten
 from crosstile.drawing.theme import CATEGORIES, INK, category
+from crosstile.plots.cases import scattered
 from crosstile.stats.samples import Grouped
 
 MOST_POINTS = 3000
@@ -139,8 +140,7 @@ def boxes(data: Grouped, size: Size, bounds: Bounds = None, most: int = MOST_POI
     middle, half = axes.y(np.arange(count)), min(0.36 * axes.height / count, 34)
     shown = [sample.thinned(_points_each(data, most)) for sample in data.samples]
     group = np.repeat(np.arange(count), [len(values) for values in shown])
-    # Multiples of the golden ratio scatter neighbours evenly, and the same way each time.
-    jitter = (np.arange(len(group)) * 0.6180339887 + 0.5) % 1 * 2 - 1
+    jitter = 2 * scattered(len(group)) - 1
     palette = [Paint(colour, opacity=0.7 if len(group) < 1000 else 0.35) for colour in CATEGORIES]
     paints = Paints(palette, group if count <= len(palette) else group * 0)
     dots = points(

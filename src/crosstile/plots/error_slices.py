@@ -1,16 +1,15 @@
 """The leading slices of a search for errors, each against the rest."""
 
-from numbers import Integral
-
 import numpy as np
 
 from crosstile import phrasing
+from crosstile.checks import checked_whole
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import key_and_notes
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import EDGE, INK, ORANGE
-from crosstile.plots.display import finished, plot_size
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.interval_rows import Series, interval_rows, row_name
-from crosstile.plots.panelled import key_and_notes
 from crosstile.stats.error_slices import ErrorSlices
 from crosstile.stats.rates import RATES, TITLES
 
@@ -43,15 +42,13 @@ def plot_slices(
     height: float | None = None,
 ) -> Figure:
     """The error rate in each of the `top` slices, with its interval, beside the rate in the rest."""
-    if not isinstance(top, Integral) or top < 1:
-        raise ValueError(f"top must be a whole number, 1 or more, not {top!r}.")
-    if not (shown := result.ranked[:top]):
+    if not (shown := result.ranked[: checked_whole("top", top)]):
         raise ValueError(
             "No slice is both large enough and worse than the rest, so there is nothing to draw."
         )
     names = [row_name([c.label for c in s.conditions], " and ", s.n) for s in shown]
     row = 50 if max(map(len, names)) > 44 else 36  # Room for three lines, or two.
-    size = plot_size(width, max(row * len(shown), 60) if height is None else height)
+    size = plot_size(width, height, row * len(shown))
     *figures, rest, p = np.array([(s.rate, s.low, s.high, s.rest, s.pvalue) for s in shown]).T
     found, nothing = p < result.alpha, np.full(len(shown), np.nan)
     kinds = [(f"adjusted p < {result.alpha:.3g}", found, ORANGE), ("could be chance", ~found, EDGE)]
@@ -64,7 +61,7 @@ def plot_slices(
     remark = (
         f"n counts {population(result)}. "
         * (population(result) != "cases")
-        + f"The {100 * result.overall.confidence:g}% intervals do not allow for "
+        + f"The {phrasing.exact_percent(result.overall.confidence)} intervals do not allow for "
         f"the search, which tried {phrasing.counted(result.tested, 'slice')}."
     )
     keys = [each.key for each in series[1:] + series[:1]]

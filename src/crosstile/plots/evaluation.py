@@ -7,6 +7,7 @@ import altair as alt
 import pandas as pd
 
 from crosstile import phrasing
+from crosstile.checks import name_list, require_choice
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
@@ -15,6 +16,7 @@ from crosstile.drawing.vega import records
 from crosstile.models.evaluation import Evaluation
 from crosstile.models.scoring import METRICS
 from crosstile.plots import charts
+from crosstile.plots.finishing import plot_size
 
 _GAP = 22
 _SPLIT = theme.POSITIVE[7]
@@ -30,9 +32,9 @@ def plot_evaluation(
     height: float | None = None,
 ) -> Figure:
     """A panel per metric and a row per model, in the order given. `metric` is one name or several."""
-    chosen = result.metric_names[:3] if metric is None else [metric] if isinstance(metric, str) else metric
+    chosen: Sequence[str] = result.metric_names[:3] if metric is None else name_list(metric)
     for name in chosen:
-        phrasing.require_choice("metric", name, result.metric_names)
+        require_choice("metric", name, result.metric_names)
     summary: Any = result.to_frame().swaplevel().sort_index()
     chosen = [name for name in chosen if summary.loc[name, ["estimate", "apparent"]].notna().any(axis=None)]
     if not chosen:
@@ -40,7 +42,7 @@ def plot_evaluation(
     models = list(result.models)
     failed = set(result.failures.query("split >= 0")["model"])
     names = [model + " (failed)" * (model in failed) for model in models]
-    height, spread = charts.area_height(width, height, 40 * len(models)), result.folds["split"].nunique() > 1
+    height, spread = plot_size(width, height, 40 * len(models)).height, result.folds["split"].nunique() > 1
     area = (width - charts.label_room(names) - _GAP * len(chosen)) / len(chosen)
 
     panels: list[Any] = []

@@ -6,12 +6,14 @@ import altair as alt
 import numpy as np
 
 from crosstile import limits, phrasing
+from crosstile.checks import require_choice
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
 from crosstile.drawing.marks import Paint
 from crosstile.models.explain import Explanation
 from crosstile.plots import charts
+from crosstile.plots.finishing import plot_size
 from crosstile.tables.variable import label
 
 _MOST_AS_BARS = 4
@@ -27,7 +29,8 @@ def plot_explanation(
 ) -> Figure:
     """`kind` is "bars", the default for up to four cases, or "map"."""
     kind = kind or ("bars" if len(result.cases) <= _MOST_AS_BARS else "map")
-    phrasing.require_choice("kind", kind, ["bars", "map"])
+    require_choice("kind", kind, ["bars", "map"])
+    plot_size(width, height)
     if len(result.cases) > limits.PANELS:
         raise ValueError(f"A plot shows up to {limits.PANELS} cases. Explain fewer, or use .to_frame().")
     quantities = result.cases["quantity"].unique()

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import cycle, product
 
 from crosstile import limits, phrasing
+from crosstile.checks import name_list
 from crosstile.drawing.axes import Size
 from crosstile.drawing.scene import Scene, grid, place, titled
-from crosstile.stats.correspondence import name_list
-from crosstile.stats.two_way import By
+from crosstile.stats.two_way import By, apart_from
 from crosstile.tables.table import Table
 
 _GAP = 14
@@ -40,8 +40,7 @@ def require_panels(count: int) -> None:
 
 def split_by(table: Table, by: By) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The variables left to draw in each panel, and those of `by`, which make the panels."""
-    outer = name_list(by)
-    inner = table.pivot(*outer).names[len(outer) :]
+    inner, outer = apart_from(table, by)
     if not inner:
         raise ValueError("by= takes every variable, which leaves nothing to draw in the panels.")
     return inner, outer

@@ -14,8 +14,8 @@ from crosstile.drawing.marks import SMALL_TEXT
 from crosstile.drawing.vega import records
 from crosstile.phrasing import listing, significant
 from crosstile.plots import charts
-from crosstile.plots.display import plot_size
 from crosstile.plots.facets import require_panels
+from crosstile.plots.finishing import plot_size
 from crosstile.stats.families import checked_params, family_named, params_text, resolved
 
 _MOST_LOLLIPOPS = 150
@@ -26,7 +26,7 @@ _NARROWEST, _GAP, _AXIS_ROOM = 150, 20, 50
 def family_plot(
     family: str,
     *,
-    title: str = "",
+    title: str | None = None,
     width: float = 720,
     height: float = 170,
     **params: float | Iterable[float],
@@ -94,4 +94,4 @@ def family_plot(
         panels.append(charts.panel(layers, area, height).properties(title=heading))
     thinned = f"One count in every {step:,} is shown." if step > 1 else ""
     chart = alt.concat(*panels, columns=columns, spacing=_GAP)
-    return charts.finished(chart, title or f"{chosen.heading} distributions", [thinned], width)
+    return charts.finished(chart, f"{chosen.heading} distributions", [thinned], width, title=title)

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from crosstile import phrasing
+from crosstile.checks import require_choice
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import small_print
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.scene import Scene
 from crosstile.plots.box_plot import box_plot, feature_panels, left_out_note
-from crosstile.plots.cases import small_print
-from crosstile.plots.display import finished, plot_size
 from crosstile.plots.distributions import densities, group_legend, histograms
 from crosstile.plots.facets import facets
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.stats.measurements import Features, Measurements
 
 
@@ -43,10 +44,10 @@ def features_plot(
     >>> ct.features_plot(ct.datasets.pima(), ["glu", "bmi"], by="type")
     <Figure: Distributions of glu and bmi by type>
     """
-    phrasing.require_choice("kind", kind, ["density", "histogram", "box"])
+    require_choice("kind", kind, ["density", "histogram", "box"])
     if kind == "box":
         return box_plot(data, features, by, title=title, width=width, height=height)
-    size = plot_size(width, 110 if height is None else height)
+    size = plot_size(width, height, 110)
     cases = Measurements.read(data, features, by)
     panels = feature_panels(cases)
 

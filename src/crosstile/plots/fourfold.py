@@ -7,9 +7,10 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.arrays import Array, ratio
+from crosstile.checks import require_choice
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch, swatches
+from crosstile.drawing.legend import key_and_notes, swatch, swatches
 from crosstile.drawing.marks import Link, Mark, Paint, Paints
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import (
@@ -24,15 +25,16 @@ from crosstile.drawing.theme import (
     category,
 )
 from crosstile.plots import wedges
-from crosstile.plots.display import finished, plot_size
 from crosstile.plots.facets import require_panels, split_by
+from crosstile.plots.finishing import finished
 from crosstile.plots.panelled import (
     by_panel,
     count_link,
-    key_and_notes,
+    described,
     panel_keys,
     ratio_text,
     square_panels,
+    square_size,
 )
 from crosstile.stats import odds
 from crosstile.stats.estimates import normal_quantile
@@ -63,7 +65,7 @@ def fourfold(
     standardise: str = "margins",
     confidence: float = 0.95,
     rings: bool = True,
-    title: str = "",
+    title: str | None = None,
     width: float | None = None,
     height: float = 300,
 ) -> Figure:
@@ -83,10 +85,10 @@ def fourfold(
     <Figure: Fourfold display of Admit by Gender by Dept, 4,526 cases>
     """
     table = compared_first(table, "fourfold", by)
-    size = _size(table.ndim > 2, width, height)
+    size = square_size(table.ndim > 2, width, height)
     plot = fourfold_layout(table, size, standardise=standardise, confidence=confidence, rings=rings)
     key = fourfold_key(table, size.width, standardise, confidence, rings)
-    return _figure("Fourfold display", table, plot, title, key)
+    return Figure(finished(plot, title, key), described("Fourfold display", table))
 
 
 def fourfold_layout(
@@ -99,7 +101,7 @@ def fourfold_layout(
 ) -> Scene:
     """The panels without their key. `link` must have the table's variables, in its order."""
     _require_two_by_two(table)
-    phrasing.require_choice("standardisation", standardise, STANDARDISATIONS)
+    require_choice("standardisation", standardise, STANDARDISATIONS)
     counts, keys, cells = by_panel(table.counts, 2), panel_keys(table, 2), link or count_link(table)
     log, se, corrected, informative = odds.log_odds_of(counts)
     bounds = log + normal_quantile(confidence) * se * np.array([[-1], [1]])
@@ -131,7 +133,10 @@ def fourfold_layout(
 def fourfold_key(
     table: Table, width: float, standardise: str = "margins", confidence: float = 0.95, rings: bool = True
 ) -> Scene:
-    ratios, level = odds.log_odds_of(by_panel(table.counts, 2)), f"{100 * confidence:g}% interval"
+    ratios, level = (
+        odds.log_odds_of(by_panel(table.counts, 2)),
+        f"{phrasing.exact_percent(confidence)} interval",
+    )
     keys = [swatch("more than expected", _PAINTS[3]), swatch("fewer", _PAINTS[2])]
     keys += [swatch(level, _RING, "line")] * rings
     remarks = [
@@ -170,7 +175,7 @@ def rose(
     *,
     by: By = None,
     scale: str = "shared",
-    title: str = "",
+    title: str | None = None,
     width: float | None = None,
     height: float = 300,
 ) -> Figure:
@@ -191,16 +196,17 @@ def rose(
     """
     table = require_table(table, "rose")
     inner, outer = split_by(table, table.names[2:] if by is None else by)
-    table, size = table.pivot(*inner, *outer), _size(bool(outer), width, height)
+    table, size = table.pivot(*inner, *outer), square_size(bool(outer), width, height)
     plot = rose_layout(table, size, inner=len(inner), scale=scale)
-    return _figure("Rose plot", table, plot, title, rose_key(table, size.width, len(inner), scale))
+    key = rose_key(table, size.width, len(inner), scale)
+    return Figure(finished(plot, title, key), described("Rose plot", table))
 
 
 def rose_layout(
     table: Table, size: Size, link: Link | None = None, inner: int = 2, scale: str = "shared"
 ) -> Scene:
     """The roses without their key: each has the first `inner` variables, and the rest make panels."""
-    phrasing.require_choice("scale", scale, ["shared", "free"])
+    require_choice("scale", scale, ["shared", "free"])
     inner = min(inner, table.ndim)
     counts, keys, cells = by_panel(table.counts, inner), panel_keys(table, inner), link or count_link(table)
     groups, paints = _groups(table, inner), _rose_paints(table, inner)
@@ -267,12 +273,3 @@ def _rose_paints(table: Table, inner: int) -> Paints:
     outlined = (at[0] == at[-1]) & _is_square(table, inner)
     palette = [*(Paint(fill) for fill in fills), *(Paint(fill, INK, 1.2) for fill in fills)]
     return Paints(palette, (at[-1] + len(fills) * outlined).ravel())
-
-
-def _size(panelled: bool, width: float | None, height: float) -> Size:
-    return plot_size((900 if panelled else 480) if width is None else width, height)
-
-
-def _figure(name: str, table: Table, plot: Scene, title: str, key: Scene) -> Figure:
-    description = f"{name} of {' by '.join(table.names)}, {phrasing.counted(table.total, 'case')}"
-    return Figure(finished(plot, title, key), description)

@@ -17,6 +17,7 @@ from crosstile.drawing.vega import records
 from crosstile.models.importance import Importance
 from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
 from crosstile.plots import charts
+from crosstile.plots.finishing import plot_size
 
 _DEPTH_COLOURS = theme.POSITIVE[::-2]
 
@@ -31,7 +32,7 @@ def plot_importance(
 ) -> Figure:
     """A bar for each of the `top` features."""
     shown, cut = _leading(result.values, top)
-    axis = result.measure[0].upper() + result.measure[1:]
+    axis = phrasing.capitalised(result.measure)
     bars = charts.ranked_bars(
         list(shown.index),
         shown["estimate"],
@@ -43,7 +44,7 @@ def plot_importance(
     )
     keys = [
         swatch("mean over shuffles", Paint(theme.POSITIVE[7])),
-        swatch(f"{100 * result.confidence:g}% interval", charts.INTERVAL, "line"),
+        swatch(f"{phrasing.exact_percent(result.confidence)} interval", charts.INTERVAL, "line"),
     ] * bool(shown["low"].notna().any())
     remarks = [cut, *(note for note in result.notes if note.startswith("Left out"))]
     description = f"{result.method.capitalize()} importance in {result.model}"
@@ -68,10 +69,8 @@ def plot_minimal_depth(
     pieces = pd.DataFrame({"row": row, "band": band, "start": ends - counts[row, band], "end": ends})
     means = pd.DataFrame({"row": range(len(names)), "text": [phrasing.number(d) for d in shown["depth"]]})
 
-    area, height = (
-        width - charts.label_room(names) - 56,
-        charts.area_height(width, height, charts.ROW * len(names)),
-    )
+    height = plot_size(width, height, charts.ROW * len(names)).height
+    area = width - charts.label_room(names) - 56
     labels = [*map(str, range(deepest)), f"{deepest} or more", "not used"]
     labels, colours = labels[: band.max() + 1], [*_DEPTH_COLOURS, theme.LIGHT_ORANGE][: band.max() + 1]
     # Neighbouring blues are hard to tell apart across a room, so each piece also says its depth.

@@ -13,8 +13,8 @@ from crosstile.drawing.text import wrap
 from crosstile.drawing.theme import EDGE, WASH
 from crosstile.phrasing import listing
 from crosstile.plots.captions import captions, value_writer
-from crosstile.plots.display import finished, plot_size
 from crosstile.plots.facets import require_panels
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.shaded import Cutoff, Shaded, legend
 from crosstile.plots.splitting import X, Y
 from crosstile.plots.tiling import Tiling
@@ -33,7 +33,7 @@ def mosaic_matrix(
     residual: str = "pearson",
     shading: str = "friendly",
     cutoff: Cutoff = 2,
-    title: str = "",
+    title: str | None = None,
     width: float = 820,
 ) -> Figure:
     """The mosaic of each pair of variables, summed over the rest and shaded for their independence.
@@ -69,7 +69,7 @@ def mosaic_matrix(
         heads = [Scene(0, 0), *(_name(name, side, False) for name in names)]
         return grid([*heads, *chain(*rows)], len(names) + 1, _GAP)
 
-    room = plot_size(width, width).width
+    room = plot_size(width).width
     side = max(room / len(names) - 24, _SMALLEST_PANEL)
     scene = draw(max(side - (draw(side).width - room) / len(names), _SMALLEST_PANEL))
     # The legend must explain every kind of mark that any pair has.

@@ -7,18 +7,17 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crosstile import limits
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch, swatches
+from crosstile.drawing.legend import key_and_notes, swatch, swatches
 from crosstile.drawing.marks import SHAPES, Link, Mark, Paint, Paints, points, rects, segments
 from crosstile.drawing.scales import Categories, Linear, nested
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import INK, LIGHT_BLUE, MUTED, NEUTRAL, ORANGE, PAPER, category
-from crosstile.phrasing import number
-from crosstile.plots.display import finished, plot_size
-from crosstile.plots.panelled import key_and_notes, ratio_text
+from crosstile.phrasing import exact_percent, number
+from crosstile.plots.finishing import finished, plot_size, require_few
+from crosstile.plots.panelled import labels_of, ratio_text
 from crosstile.stats.estimates import normal_quantile
 from crosstile.stats.odds_ratios import OddsRatios
 from crosstile.tables.variable import Variable
@@ -31,13 +30,13 @@ _CHOSEN = Paint(LIGHT_BLUE, opacity=0.3)
 
 
 def plot_odds_ratios(
-    result: OddsRatios, *, title: str = "", width: float = 720, height: float | None = None
+    result: OddsRatios, *, title: str | None = None, width: float = 720, height: float | None = None
 ) -> Figure:
     """Each log odds ratio with its interval. Of two stratifiers, the second gives the colours.
 
     Strata too many to name along the bottom get a row each, unless `height` is given.
     """
-    size = plot_size(width, 300 if height is None else height)
+    size = plot_size(width, height, 300)
     along, series = _roles(result)
     slots = math.prod(map(len, along))
     in_rows = height is None and (slots == 1 or (size.width - 60) / _ROW < slots <= _MOST_ROWS)
@@ -114,18 +113,15 @@ def odds_key(result: OddsRatios, width: float) -> Scene:
     compared += " against ".join(rows.labels)
     if result.local:
         compared = f"Neighbouring levels of {rows.name} and of {columns.name}"
-    remark = f"{compared}, with {100 * result.confidence:g}% intervals."
+    remark = f"{compared}, with {exact_percent(result.confidence)} intervals."
     return key_and_notes(keys, [remark, result.table.missing_note], width)
 
 
 def _roles(result: OddsRatios) -> tuple[Sequence[Variable], Variable | None]:
     """The variables along the axis, and the one that gives colours if it has few enough levels."""
     variables = result.variables
-    if (count := math.prod(map(len, variables))) > limits.PLOT_CELLS:
-        raise ValueError(
-            f"There are {count:,} odds ratios, and a plot shows at most {limits.PLOT_CELLS:,}. "
-            "Merge levels with .collapse() or .bin(), or keep some with .select()."
-        )
+    advice = "Merge levels with .collapse() or .bin(), or keep some with .select()."
+    require_few(math.prod(map(len, variables)), "odds ratios", advice)
     coloured = len(variables) > 1 and len(variables[-1]) <= len(SHAPES)
     return (variables[:-1], variables[-1]) if coloured else (variables, None)
 
@@ -172,4 +168,4 @@ def _link(result: OddsRatios) -> Link:
         "Log odds ratio": result.log,
     }
     values = {name: np.where(result.informative, cells, np.nan) for name, cells in figures.items()}
-    return Link({variable.name: variable.labels for variable in result.variables}, values)
+    return Link(labels_of(result.variables), values)

@@ -10,22 +10,15 @@ from crosstile import limits, phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.figure import Figure
+from crosstile.drawing.legend import small_print
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Texts, points, rects, texts
 from crosstile.drawing.scales import Linear, round_ticks
 from crosstile.drawing.scene import Scene, grid
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import GRID, INK, MUTED, WASH, category
-from crosstile.plots.cases import (
-    CROWDED,
-    case_points,
-    class_legend,
-    shape,
-    small_print,
-    thinned,
-    thinning_remark,
-)
-from crosstile.plots.display import finished, plot_size
+from crosstile.plots.cases import CROWDED, case_points, class_legend, shape, thinned, thinning_remark
 from crosstile.plots.distributions import densities
+from crosstile.plots.finishing import finished, plot_size
 from crosstile.stats.correlations import correlation_matrix
 from crosstile.stats.measurements import Features, Measurements
 
@@ -66,7 +59,7 @@ def pairs_plot(
         )
     cases = cases.complete()
     width = min(max(160 * count + 80, 560), 980) if width is None else width
-    size = plot_size(width, width if height is None else height)
+    size = plot_size(width, height, aspect=1)
     scales = [
         _scale(name, column, size.width / count)
         for name, column in zip(cases.names, cases.values.T, strict=True)

@@ -7,11 +7,12 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Size
-from crosstile.drawing.marks import SMALL_TEXT, Link
-from crosstile.drawing.scene import Scene, flow, paragraph, stack
-from crosstile.drawing.theme import MUTED
+from crosstile.drawing.marks import Link
+from crosstile.drawing.scene import Scene
 from crosstile.plots.facets import facets, strata
+from crosstile.plots.finishing import plot_size
 from crosstile.tables.table import Table
+from crosstile.tables.variable import Variable
 
 
 def ratio_text(value: float) -> str:
@@ -22,7 +23,16 @@ def ratio_text(value: float) -> str:
 
 
 def count_link(table: Table) -> Link:
-    return Link({variable.name: variable.labels for variable in table.variables}, {"Count": table.counts})
+    return Link(labels_of(table.variables), {"Count": table.counts})
+
+
+def labels_of(variables: Iterable[Variable]) -> dict[str, Sequence[str]]:
+    return {variable.name: variable.labels for variable in variables}
+
+
+def described(name: str, table: Table) -> str:
+    """What a screen reader says of a plot of a table."""
+    return f"{name} of {' by '.join(table.names)}, {phrasing.counted(table.total, 'case')}"
 
 
 def by_panel(values: Array, inner: int) -> Array:
@@ -33,6 +43,11 @@ def by_panel(values: Array, inner: int) -> Array:
 def panel_keys(table: Table, inner: int) -> Array:
     """Each panel's cells, as keys of the table's link."""
     return by_panel(np.arange(table.size).reshape(table.shape), inner)
+
+
+def square_size(panelled: bool, width: float | None, height: float, alone: float = 480) -> Size:
+    """Without a `width`, a figure of several panels is wider than one that stands `alone`."""
+    return plot_size((900 if panelled else alone) if width is None else width, height)
 
 
 def square_panels(
@@ -49,8 +64,3 @@ def square_panels(
     titles = [stratum.counted_title for stratum in strata(table, table.names[inner:])]
     run = table.shape[-1] if table.ndim > inner + 1 else 1
     return facets(titles, panel, size.width, 1, min(narrowest, size.height), run)
-
-
-def key_and_notes(keys: Sequence[Scene], remarks: Iterable[str], width: float) -> Scene:
-    lines = [paragraph(remark, width, MUTED, SMALL_TEXT) for remark in remarks]
-    return stack([flow(keys, width, gap=14), *lines], gap=3)

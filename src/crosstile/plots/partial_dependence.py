@@ -16,6 +16,7 @@ from crosstile.drawing.vega import records
 from crosstile.models.partial_dependence import PartialDependence
 from crosstile.phrasing import listing, significant
 from crosstile.plots import charts
+from crosstile.plots.finishing import plot_size
 from crosstile.tables.variable import Variable
 
 _MOST_LEVELS = 100
@@ -29,6 +30,7 @@ def plot_partial_dependence(
     height: float | None = None,
 ) -> Figure:
     """The mean prediction against one column or two. With two, each class has a panel."""
+    plot_size(width, height)
     # A numeric column goes across, since it can be drawn as a curve.
     order = sorted(range(len(result.variables)), key=lambda i: result.deciles[i] is None)
     variables, deciles = [result.variables[i] for i in order], [result.deciles[i] for i in order]
@@ -89,8 +91,8 @@ def _curves(
         y["axis"].grid = True
         x = alt.X("value:Q", axis=charts.number_axis(quantity, area), scale=free)
         dots = alt.Chart(records(points)).mark_circle(size=100, opacity=1).encode(x=x, y=y, color=colour)
-        return charts.panel([dots], area, charts.area_height(width, height, charts.ROW * len(across)))
-    area, height, grid = width - 80, charts.area_height(width, height, 260), np.array(across.levels, float)
+        return charts.panel([dots], area, plot_size(width, height, charts.ROW * len(across)).height)
+    area, height, grid = width - 80, plot_size(width, height, 260).height, np.array(across.levels, float)
     x = alt.X("x:Q", axis=charts.number_axis(across.name, area), scale=free)
     curves = alt.Chart(records(points.assign(x=grid[row]))).mark_line(strokeWidth=2.5)
     ticks = alt.Chart(records(pd.DataFrame({"x": deciles}))).mark_rule(color=theme.INK, strokeWidth=1.5)
@@ -112,7 +114,7 @@ def _surface(
     width: float,
     height: float | None,
 ) -> Any:
-    height = charts.area_height(width, height, 300)
+    height = plot_size(width, height, 300).height
     column, row = np.indices(values.shape).reshape(2, -1)
     xs, ys, area = _edges(across), _edges(down), width - 170
     corners = {"x": xs[column], "x2": xs[column + 1], "y": ys[row], "y2": ys[row + 1]}

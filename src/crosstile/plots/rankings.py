@@ -1,7 +1,6 @@
 """Bars for pairs of variables, for models and for terms."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any
 
 import altair as alt
@@ -10,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from crosstile import phrasing
+from crosstile.checks import checked_whole, require_choice
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import SMALL_TEXT
@@ -17,7 +17,7 @@ from crosstile.drawing.svg import printable
 from crosstile.drawing.text import shorten, width_of, wrap
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
-from crosstile.plots.display import plot_size
+from crosstile.plots.finishing import plot_size
 from crosstile.stats.associations import Associations
 from crosstile.stats.model_search import ModelComparison, TermTests
 
@@ -26,13 +26,16 @@ _LABEL_SHARE = 0.45
 
 
 def plot_associations(
-    result: Associations, *, top: int = 15, title: str = "", width: float = 640, height: float | None = None
+    result: Associations,
+    *,
+    top: int = 15,
+    title: str | None = None,
+    width: float = 640,
+    height: float | None = None,
 ) -> Figure:
     """A bar for each of the `top` strongest pairs."""
-    if not isinstance(top, Integral) or not 1 <= top <= _MOST_BARS:
-        raise ValueError(f"top must be a whole number from 1 to {_MOST_BARS}, not {top!r}.")
-    pairs = result.pairs.dropna(subset="corrected_v").head(top)
-    names = [_pair(a, b, width * _LABEL_SHARE) for a, b in zip(pairs["first"], pairs["second"], strict=True)]
+    pairs = result.pairs.dropna(subset="corrected_v").head(checked_whole("top", top, most=_MOST_BARS))
+    names = [_pair(a, b, _label_room(width)) for a, b in zip(pairs["first"], pairs["second"], strict=True)]
     kinds = ("p < 0.05, allowing for all pairs", "could be chance")
     shown = f"The {len(pairs)} strongest of {len(result.pairs):,} pairs." * (len(pairs) < len(result.pairs))
     bars = _bars(
@@ -46,12 +49,12 @@ def plot_comparison(
     result: ModelComparison,
     criterion: str = "aic",
     *,
-    title: str = "",
+    title: str | None = None,
     width: float = 640,
     height: float | None = None,
 ) -> Figure:
     """How far each model's "aic" or "bic" lies above the lowest."""
-    phrasing.require_choice("criterion", criterion, ["aic", "bic"])
+    require_choice("criterion", criterion, ["aic", "bic"])
     figures = result.figures.dropna(subset=criterion).head(_MOST_BARS)
     kinds = ("rejected, p < 0.05", "not rejected")
     axis, names = f"{criterion.upper()} above the lowest", _fitted(figures.index, width)
@@ -63,7 +66,7 @@ def plot_comparison(
 
 
 def plot_term_tests(
-    result: TermTests, *, title: str = "", width: float = 640, height: float | None = None
+    result: TermTests, *, title: str | None = None, width: float = 640, height: float | None = None
 ) -> Figure:
     """The rise in G² when each term is dropped, the largest first."""
     tests = result.to_frame().dropna(subset="statistic").nlargest(_MOST_BARS, "statistic")
@@ -71,6 +74,10 @@ def plot_term_tests(
     names = _fitted(tests.index, width)
     bars = _bars(names, tests["statistic"], "Rise in G² without the term", 1, tests["pvalue"], kinds)
     return _figure(bars, names, "Terms by rise in G²", [result.fit.table.missing_note], title, width, height)
+
+
+def _label_room(width: float) -> float:
+    return plot_size(width).width * _LABEL_SHARE
 
 
 def _pair(first: str, second: str, room: float) -> str:
@@ -82,7 +89,7 @@ def _pair(first: str, second: str, room: float) -> str:
 def _fitted(names: "pd.Index[str]", width: float) -> list[str]:
     """Each name in up to four lines."""
     spaced = (name.replace("][", "] [") for name in names)
-    return ["\n".join(wrap(name, width * _LABEL_SHARE, 4, SMALL_TEXT)) for name in spaced]
+    return ["\n".join(wrap(name, _label_room(width), 4, SMALL_TEXT)) for name in spaced]
 
 
 def _bars(
@@ -128,13 +135,13 @@ def _figure(
     names: Sequence[str],
     description: str,
     notes: Sequence[str],
-    title: str,
+    title: str | None,
     width: float,
     height: float | None,
 ) -> Figure:
     lines = [name.split("\n") for name in names]
-    natural = max(len(names) * (9 + 13 * max(map(len, lines))), 60)
-    size = plot_size(width, min(natural, 10_000) if height is None else height)
+    natural = len(names) * (9 + 13 * max(map(len, lines)))
+    size = plot_size(width, height, natural)
     labels = max(width_of(line, SMALL_TEXT) for name in lines for line in name)
     chart = bars.properties(width=size.width - labels - 20, height=size.height)
     return charts.finished(chart, description, notes, width, title=title)

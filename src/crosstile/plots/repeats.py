@@ -9,6 +9,7 @@ from crosstile.drawing.legend import swatch
 from crosstile.drawing.scales import Linear
 from crosstile.plots import charts
 from crosstile.plots.cases import drawn_rows
+from crosstile.plots.finishing import plot_size
 from crosstile.plots.scatter import GUIDE, Scatter
 from crosstile.stats.repeats import RepeatError
 
@@ -17,7 +18,7 @@ def plot_repeats(
     result: RepeatError, *, title: str | None = None, width: float = 760, height: float | None = None
 ) -> Figure:
     """Three panels on one scale. In each, the error is the distance from the dashed line."""
-    height, across = charts.area_height(width, height, 190), 3 if width >= 570 else 1
+    height, across = plot_size(width, height, 190).height, 3 if width >= 570 else 1
     rmse = [phrasing.significant(value, 3) for value in (*result.to_frame()["rmse"][:2], result.pair_rmse)]
     means, pairs, sizes = result.means.to_numpy(), result.pairs(), result.sizes
     guesses = result.predicted[np.unique(result.codes, return_index=True)[1]]

@@ -7,16 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from crosstile import phrasing
+from crosstile.checks import require_choice
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch
+from crosstile.drawing.legend import small_print, swatch
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, segments
-from crosstile.drawing.scene import Scene, flow, paragraph, stack
+from crosstile.drawing.scene import Scene, flow, stack
 from crosstile.drawing.text import shorten, width_of
 from crosstile.drawing.theme import INK, MUTED, PAPER, category
 from crosstile.plots import curves, distributions
-from crosstile.plots.display import finished, no_cases, plot_size
 from crosstile.plots.facets import facets
+from crosstile.plots.finishing import finished, no_cases, plot_size
 from crosstile.stats.roc import OneAgainstRest, Roc
 from crosstile.stats.roc_arithmetic import SortedScores, checked_cut, cut_text
 from crosstile.stats.roc_comparison import RocComparison
@@ -54,7 +55,7 @@ def plot_roc(
         threshold: A cut to mark. A lone ROC curve marks its best cut by default.
         bins: For calibration: a number of bins of about equal count, or their edges.
     """
-    phrasing.require_choice("kind of plot", kind, KINDS)
+    require_choice("kind of plot", kind, KINDS)
     cut = None if threshold is None else checked_cut(threshold)
     results = _results(result, against, name)
     first = next(iter(results.values()))
@@ -64,21 +65,21 @@ def plot_roc(
     remarks = [*dict.fromkeys(each.missing_note for each in results.values())]
     if kind in BY_CLASS:
         width = (640 if len(series) == 1 else 860) if width is None else width
-        size = plot_size(width, (190 if kind == "box" else 260) if height is None else height)
+        size = plot_size(width, height, (190 if kind == "box" else 260))
         plot, key = _by_class(series, kind, size, cut, fixed_height=height is not None)
         grouped = (by_class(*pair) for pair in series.values())
         remarks.append(max(map(distributions.thinning_note, grouped)) if kind == "box" else "")
         what = f"{BY_CLASS[kind]} of {first.name} by {first.classes.name}"
     else:
         width = 460 if width is None else width
-        size = plot_size(width, min(width - 56, 600) if height is None else height)
+        size = plot_size(width, height, min(plot_size(width).width - 44, 600))
         parts = {label: part for label, (_, part) in series.items()}
         plot, key = _curves(parts, kind, size, cut, bins, first.confidence)
         if not isinstance(result, OneAgainstRest):
             remarks.insert(0, f"Positive class: {first.classes.labels[1]}.")
         what = curves.CURVES[kind].name if kind in curves.CURVES else "Calibration"
         what += f" of {phrasing.listing(results)}"
-    note = paragraph(" ".join(filter(None, remarks)), size.width, MUTED, SMALL_TEXT)
+    note = small_print([" ".join(filter(None, remarks))], size.width)
     return Figure(finished(plot, title, stack([key, note], gap=4)), what)
 
 
@@ -136,7 +137,7 @@ def _curves(
         )
     if kind == "calibration" and len(parts) <= curves.MOST_WITH_INTERVALS:
         paint = Paint(stroke=MUTED if parts[1:] else category(0), width=1.5)
-        entries.append(swatch(f"{100 * confidence:g}% interval", paint, "tick"))
+        entries.append(swatch(f"{phrasing.exact_percent(confidence)} interval", paint, "tick"))
     marks: list[Mark] = []
     marked = "threshold"
     if cut is None and kind == "roc" and len(parts) == 1 and math.isfinite(parts[0].youden_cut):

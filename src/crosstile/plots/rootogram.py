@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from crosstile.arrays import Array
+from crosstile.checks import name_list, require_choice
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
@@ -14,12 +15,11 @@ from crosstile.drawing.marks import Mark, Paint, rects, segments
 from crosstile.drawing.scales import Linear, root_scale
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import CATEGORIES, INK, MUTED
-from crosstile.phrasing import require_choice
+from crosstile.phrasing import exact_percent
 from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import headers
 from crosstile.stats.cellfit import CellFit
-from crosstile.stats.correspondence import name_list
 from crosstile.stats.count_sample import looks_like_counts
 from crosstile.stats.estimates import tail_share
 from crosstile.stats.families import Params
@@ -109,7 +109,7 @@ def rootogram_display(style: str = "hanging", confidence: float | None = None) -
     keys = [swatch("expected", _EXPECTED, "line")]
     if confidence is not None:
         tail_share(confidence)
-        keys.append(swatch(f"{100 * confidence:g}% of bars end here by chance", _BAND))
+        keys.append(swatch(f"{exact_percent(confidence)} of bars end here by chance", _BAND))
     return Display(
         "Rootogram",
         partial(rootogram_layout, style=style, confidence=confidence),

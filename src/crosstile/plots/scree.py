@@ -10,14 +10,16 @@ from crosstile.drawing.theme import BLUE
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
 from crosstile.plots.correspondence_map import cautions
-from crosstile.plots.display import plot_size
+from crosstile.plots.finishing import plot_size
 from crosstile.stats.correspondence import Correspondence
 from crosstile.stats.mca import MCAResult
 
 _NARROWEST_BAR, _WIDEST_BAR = 38, 90
 
 
-def scree(result: Correspondence, *, title: str = "", width: float = 560, height: float = 220) -> Figure:
+def scree(
+    result: Correspondence, *, title: str | None = None, width: float = 560, height: float = 220
+) -> Figure:
     """A bar for each dimension's inertia, labelled with its share; as many as fit in `width`.
 
     >>> import crosstile as ct

@@ -5,16 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from crosstile import limits
 from crosstile.arrays import Array
-from crosstile.drawing.legend import swatch
+from crosstile.checks import require_choice
+from crosstile.drawing.legend import key_and_notes, swatch
 from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, points
-from crosstile.drawing.scene import Scene, flow, paragraph, stack
+from crosstile.drawing.scene import Scene, paragraph
 from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import MUTED, PAPER
-from crosstile.phrasing import require_choice
 from crosstile.plots import shading as shadings
 from crosstile.plots.facets import strata
+from crosstile.plots.finishing import require_few
+from crosstile.plots.panelled import labels_of
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.residuals import RESIDUAL_NAMES
 from crosstile.tables.table import Table
@@ -27,12 +28,9 @@ SCHEMES = (*shadings.RESIDUAL_SCHEMES, "max", "none")
 def require_drawable(
     table: Table, advice: str = "Sum over a variable with .margin(), slice with .select()"
 ) -> None:
-    if table.size > limits.PLOT_CELLS:
-        largest = max(table.variables, key=len)
-        raise ValueError(
-            f"This table has {table.size:,} cells, and a plot shows at most {limits.PLOT_CELLS:,}. "
-            f"{advice}, or merge the {len(largest):,} levels of {largest.name!r} with .collapse() or .bin()."
-        )
+    largest = max(table.variables, key=len)
+    merge = f"merge the {len(largest):,} levels of {largest.name!r} with .collapse() or .bin()"
+    require_few(table.size, "cells", f"{advice}, or {merge}.")
 
 
 class Shaded:
@@ -126,7 +124,7 @@ class Shaded:
         labels = {name: (label,) for name, label in self.stratum.items()}
         residual = f"{RESIDUAL_NAMES[self.residual]} residual"
         return Link(
-            {**labels, **{variable.name: variable.labels for variable in self.table.variables}},
+            {**labels, **labels_of(self.table.variables)},
             {"Observed": self.observed, "Expected": self.expected, residual: self.residuals},
         )
 
@@ -170,5 +168,4 @@ def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: 
         notes.append("Cut-offs are the 90% and 99% points of the largest residual under the model.")
     if not shaded.observed.all():
         keys.append(swatch("no cases", Paint(PAPER, MUTED, 1.5), "circle"))
-    lines = [paragraph(note, width, MUTED, SMALL_TEXT) for note in (*notes, shaded.table.missing_note)]
-    return stack([flow([key for key in keys if key.height], width, gap=14), *lines], gap=3)
+    return key_and_notes(keys, [*notes, shaded.table.missing_note], width)

@@ -1,15 +1,14 @@
 """Shading: a paint for each cell, and the legend that explains it."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from numbers import Real
 
 import numpy as np
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import checked_number
 from crosstile.drawing import theme
 from crosstile.drawing.legend import colour_bar, swatch, swatches
 from crosstile.drawing.marks import Paint, Paints
@@ -42,8 +41,7 @@ class Shading:
 
 
 def require_cutoff(cutoff: object) -> None:
-    if not isinstance(cutoff, Real) or not 0 < float(cutoff) < math.inf:
-        raise ValueError(f"cutoff must be a positive number, such as 2, not {cutoff!r}.")
+    checked_number("cutoff", cutoff, "a positive number, such as 2")
 
 
 def checked_cutoffs(cutoff: float | Sequence[float]) -> tuple[float, float]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from crosstile.checks import require_choice
 from crosstile.drawing.figure import Figure
-from crosstile.phrasing import require_choice
 from crosstile.plots.mosaic import mosaic
 from crosstile.plots.tile import tile
 from crosstile.stats.square_models import symmetric_fit

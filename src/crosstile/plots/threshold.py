@@ -8,9 +8,9 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.drawing.axes import Axes, Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.legend import swatch
-from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, Paints, paths
-from crosstile.drawing.scene import Scene, flow, paragraph, stack
+from crosstile.drawing.legend import small_print, swatch
+from crosstile.drawing.marks import Link, Mark, Paint, Paints, paths
+from crosstile.drawing.scene import Scene, flow, stack
 from crosstile.drawing.theme import MUTED, SPECK, category
 from crosstile.plots import curves, distributions
 from crosstile.plots.roc import CUT_LINE, by_class, cut_line, score_bounds
@@ -74,9 +74,7 @@ class MovingHistogram:
             swatch("threshold; errors have the stronger colour", CUT_LINE, "line", size.width - 24),
         ]
         if data.span[0] < edges[0] or data.span[1] > edges[-1]:
-            keys.append(
-                paragraph("The end bins also hold the scores beyond them.", size.width, MUTED, SMALL_TEXT)
-            )
+            keys.append(small_print(["The end bins also hold the scores beyond them."], size.width))
         self._origin, self._still = plot.origin, stack([plot, flow(keys, size.width)], gap=4)
 
     def at(self, cut: float, link: Link) -> Figure:

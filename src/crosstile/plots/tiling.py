@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from crosstile.arrays import Array
+from crosstile.checks import name_list, require_choice
 from crosstile.drawing.axes import Frame, Size
 from crosstile.drawing.labels import Side
 from crosstile.drawing.marks import Mark, Rects, rects
 from crosstile.drawing.scales import Categories
-from crosstile.phrasing import require_choice
 from crosstile.plots.display import TILES
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.splitting import Blocks, X, Y, edge_blocks, spacing, split, thinned
@@ -22,7 +22,7 @@ _SIDES: dict[int, tuple[Side, Side]] = {X: ("top", "bottom"), Y: ("left", "right
 
 
 def read_directions(directions: Directions, n: int) -> list[int]:
-    for direction in [directions] if isinstance(directions, str) else directions:
+    for direction in name_list(directions):
         require_choice("direction", direction, _DIRECTIONS)
     if isinstance(directions, str):
         return [(_DIRECTIONS[directions] + depth) % 2 for depth in range(n)]

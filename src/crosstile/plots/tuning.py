@@ -8,6 +8,7 @@ import pandas as pd
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import require_choice
 from crosstile.drawing import theme
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import swatch
@@ -15,6 +16,7 @@ from crosstile.drawing.marks import Paint
 from crosstile.drawing.vega import records
 from crosstile.models.tuning import Tuning, setting_label
 from crosstile.plots import charts
+from crosstile.plots.finishing import plot_size
 
 _MOST_LINES = 6
 _MOST_LEVELS = 15
@@ -36,7 +38,7 @@ def plot_tuning(
     shorts = {name: short for short, name in result.names.items()}
     names = [shorts.get(name, name) for name in (x, by) if name is not None]
     for name in names:
-        phrasing.require_choice("parameter", name, result.names)
+        require_choice("parameter", name, result.names)
     if len(set(names)) < len(names):
         raise ValueError("x and by must be different parameters.")
     if not result.names:
@@ -51,7 +53,8 @@ def plot_tuning(
     points["column"] = _levels(result.settings[names[0]])[0]
     points["row"], down = _levels(result.settings[names[1]]) if len(names) > 1 else (0, [""])
     as_map = len(down) > _MOST_LINES
-    area, height = width - (190 if as_map else 80), charts.area_height(width, height, 260)
+    height = plot_size(width, height, 260).height
+    area = width - (190 if as_map else 80)
     points["x"], horizontal = _position(alt.X, result.settings[names[0]], names[0], area)
     position: dict[str, Any] = {"x": horizontal}
     if as_map:

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +10,7 @@ from crosstile import phrasing
 from crosstile.reports.blocks import (
     Beside,
     Block,
+    Columns,
     Grid,
     Picture,
     Report,
@@ -21,15 +20,14 @@ from crosstile.reports.blocks import (
     hypotheses_grid,
     notes,
 )
+from crosstile.reports.decimals import decimals
 from crosstile.stats.agreement import AgreementResult
 from crosstile.stats.kappa import POWERS, KappaResult
 from crosstile.stats.two_way import pooled
 from crosstile.tables.levels import is_number
 from crosstile.tables.table import Table
 
-Columns = dict[str, tuple[str, Callable[[Any], str]]]
-
-_three = partial(phrasing.number, digits=3)
+_three = decimals(3)
 
 
 def report_kappa(result: KappaResult) -> Report:

@@ -41,7 +41,7 @@ def report_associations(result: Associations) -> Report:
     if top["corrected_v"] > 0:
         lead = (
             f"{among}, {top['first']} and {top['second']} are the most strongly associated "
-            f"(V = {phrasing.number(top['corrected_v'])}), with {evidence(top['adjusted_pvalue'])} "
+            f"(corrected V = {phrasing.number(top['corrected_v'])}), with {evidence(top['adjusted_pvalue'])} "
             "that this is more than chance."
         )
     elif math.isnan(top["corrected_v"]):

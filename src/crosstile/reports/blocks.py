@@ -19,6 +19,9 @@ from crosstile.tables.variable import label
 MOST_ROWS = 64
 _LONG_TEXT = 32
 
+Columns = dict[str, tuple[str, Callable[[Any], str]]]
+"""Columns of a frame, each with its heading and the function that writes its values."""
+
 
 class Block(Protocol):
     def html(self, markup: Markup) -> str: ...
@@ -63,7 +66,7 @@ class Grid:
     def of(
         cls,
         frame: pd.DataFrame,
-        columns: Mapping[str, tuple[str, Callable[[Any], str]]],
+        columns: Columns,
         most: int = MOST_ROWS,
     ) -> Self:
         """The start of a frame: its index, then `columns`, each given with its heading and its format."""
@@ -138,7 +141,7 @@ def hypotheses_grid(tests: Sequence[HypothesisTest]) -> list[Block]:
 
 def estimates_grid(estimates: Sequence[Estimate], digits: int = 3) -> list[Block]:
     """A row for each estimate, and the reason for each that is undefined."""
-    header = ("", "Estimate", f"{100 * estimates[0].confidence:g}% interval")
+    header = ("", "Estimate", f"{phrasing.exact_percent(estimates[0].confidence)} interval")
     rows = [
         (
             e.name,
@@ -171,7 +174,7 @@ class Picture:
 
     def html(self, markup: Markup) -> str:
         try:
-            return f"<div>{self.draw()._repr_html_()}</div>"
+            return self.draw()._repr_html_()
         except ValueError as refusal:
             return Text(f"No picture. {refusal}", "note").html(markup)
 

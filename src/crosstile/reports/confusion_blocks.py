@@ -7,8 +7,8 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.arrays import Array
-from crosstile.drawing.marks import Link
 from crosstile.plots.confusion import with_roles
+from crosstile.plots.panelled import count_link
 from crosstile.reports.blocks import Grid, Text, notes
 from crosstile.reports.pivot import MOST_COLUMNS, Layer, Pivot
 from crosstile.stats.confusion import Confusion
@@ -73,7 +73,7 @@ def lights(result: Confusion, cells: Array) -> list[dict[str, str]]:
 def matrix_block(result: Confusion) -> Pivot:
     """The matrix over all strata, with totals; its cells are linked in an explorer."""
     matrix = result.matrix
-    link = Link({variable.name: variable.labels for variable in matrix.variables}, {"Cases": matrix.counts})
+    link = count_link(matrix)
     layer = Layer("Cases", matrix.counts, phrasing.count, totals=True)
     named = with_roles(matrix)
     return Pivot(named, [layer], named.names[:1], link=link, most=(MOST_COLUMNS, MOST_COLUMNS))
@@ -99,7 +99,12 @@ def figures_grid(
                 bounds,
             )
         )
-    header = ("", *["Made of"] * formulas, "Estimate", f"{100 * result.confidence:g}% interval")
+    header = (
+        "",
+        *["Made of"] * formulas,
+        "Estimate",
+        f"{phrasing.exact_percent(result.confidence)} interval",
+    )
     return Grid(header, rows, 1 + formulas, [lights(result, made_of(result, name)) for name in names if lit])
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from crosstile import phrasing
 from crosstile.reports.blocks import Beside, Grid, Picture, Report, Text, notes
+from crosstile.reports.decimals import decimals
 from crosstile.stats.correlations import Correlations
 
 _ROWS_SHOWN = 15
@@ -19,7 +20,7 @@ def report_correlations(result: Correlations) -> Report:
     if top["r2"] >= 0:
         lead += f". The other columns explain {phrasing.percent(top['r2'])} of the variance of {top.name}"
     columns = {
-        "r2": ("R² on the rest", lambda value: phrasing.number(value, 3)),
+        "r2": ("R² on the rest", decimals(3)),
         "vif": ("VIF", phrasing.number),
         "closest": ("Closest to", lambda name: name if isinstance(name, str) else ""),
         "r": ("Correlation", phrasing.number),

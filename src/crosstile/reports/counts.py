@@ -1,15 +1,13 @@
 """Reports of distributions fitted to counts, and of comparisons between them."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from crosstile import phrasing
 from crosstile.reports.blocks import (
     Beside,
     Block,
+    Columns,
     Grid,
     Picture,
     Report,
@@ -18,6 +16,7 @@ from crosstile.reports.blocks import (
     notes,
     verdict,
 )
+from crosstile.reports.decimals import decimals
 from crosstile.stats.count_comparison import FamilyComparison, SampleComparison
 from crosstile.stats.count_fitting import on_edge
 from crosstile.stats.families import BINOMIAL
@@ -64,7 +63,7 @@ def _parameters_grid(fit: GoodFit) -> Grid:
         else:
             bounds = f"{phrasing.significant(found.low)} to {phrasing.significant(found.high)}"
         rows.append((name, phrasing.significant(value), bounds))
-    return Grid(("Parameter", "Estimate", f"{100 * fit.recipe.confidence:g}% interval"), rows)
+    return Grid(("Parameter", "Estimate", f"{phrasing.exact_percent(fit.recipe.confidence)} interval"), rows)
 
 
 def moments_grid(fit: GoodFit) -> Grid:
@@ -134,7 +133,7 @@ def report_families(result: FamilyComparison) -> Report:
         if close
         else "."
     )
-    columns: dict[str, tuple[str, Callable[[Any], str]]] = {
+    columns: Columns = {
         "parameters": ("Parameters", phrasing.count),
         "loglik": ("Log-likelihood", phrasing.number),
         "aic": ("AIC", phrasing.number),
@@ -156,10 +155,10 @@ def report_families(result: FamilyComparison) -> Report:
 
 
 def report_samples(result: SampleComparison) -> Report:
-    columns: dict[str, tuple[str, Callable[[Any], str]]] = {
+    columns: Columns = {
         "cases": ("Cases", phrasing.count),
-        "mean": ("Mean", partial(phrasing.number, digits=4)),
-        "variance": ("Variance", partial(phrasing.number, digits=4)),
+        "mean": ("Mean", decimals(4)),
+        "variance": ("Variance", decimals(4)),
     }
     tests = [result.test, *([result.family_test] if result.family_test else [])]
     figures = Beside([[Grid.of(result.summary, columns)], hypotheses_grid(tests)])

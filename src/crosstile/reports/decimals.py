@@ -1,4 +1,4 @@
-"""Figures of unknown scale, written so that their decimal points line up down a column."""
+"""Figures written so that their decimal points line up down a column."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,10 @@ _MOST_DECIMALS = 6
 _MOST_DIGITS = 8
 
 
+def decimals(digits: int) -> Callable[[float], str]:
+    return partial(phrasing.number, digits=digits)
+
+
 def column_writer(values: ArrayLike, digits: int = 4) -> Callable[[float], str]:
     """One number of decimals, which gives the largest value `digits` digits and the smallest at least two.
 
@@ -22,7 +26,7 @@ def column_writer(values: ArrayLike, digits: int = 4) -> Callable[[float], str]:
     """
     sizes = np.abs(np.asarray(values, float))
     if len(powers := np.floor(np.log10(sizes[np.isfinite(sizes) & (sizes > 0)]))):
-        decimals = int(max(digits - 1 - powers.max(), 1 - powers.min(), 0))
-        if decimals <= _MOST_DECIMALS and powers.max() + decimals < _MOST_DIGITS:
-            return partial(phrasing.number, digits=decimals)
+        places = int(max(digits - 1 - powers.max(), 1 - powers.min(), 0))
+        if places <= _MOST_DECIMALS and powers.max() + places < _MOST_DIGITS:
+            return decimals(places)
     return partial(phrasing.significant, digits=digits)

@@ -10,7 +10,7 @@ from crosstile import phrasing
 from crosstile.models.evaluation import Evaluation
 from crosstile.models.scoring import METRICS
 from crosstile.reports.blocks import Beside, Grid, Picture, Report, Text, notes
-from crosstile.reports.decimals import column_writer
+from crosstile.reports.decimals import column_writer, decimals
 
 _IN_UNITS = ("rmse", "mae")
 
@@ -43,7 +43,7 @@ def report_evaluation(result: Evaluation) -> Report:
 
 
 def _figure(metric: str, value: float) -> str:
-    return (phrasing.significant if metric in _IN_UNITS else partial(phrasing.number, digits=3))(value)
+    return (phrasing.significant if metric in _IN_UNITS else decimals(3))(value)
 
 
 def _headline(result: Evaluation) -> Any:

@@ -1,6 +1,5 @@
 """Reports from inside a model: importance, minimal depth, partial dependence and single cases."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +10,23 @@ from crosstile.models.explain import Explanation
 from crosstile.models.importance import Importance
 from crosstile.models.minimal_depth import DepthInteractions, MinimalDepth
 from crosstile.models.partial_dependence import PartialDependence
-from crosstile.phrasing import count, counted, interval, listing, number, significant
-from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, notes
+from crosstile.phrasing import (
+    capitalised,
+    count,
+    counted,
+    exact_percent,
+    interval,
+    listing,
+    number,
+    significant,
+)
+from crosstile.reports.blocks import Beside, Block, Columns, Grid, Picture, Report, Text, notes
 from crosstile.tables.variable import label
 
 _MOST_ROWS = 12
 
 
-def _start(frame: pd.DataFrame, columns: dict[str, tuple[str, Callable[[Any], str]]]) -> Grid:
+def _start(frame: pd.DataFrame, columns: Columns) -> Grid:
     return Grid.of(
         frame.rename_axis([str(name or "").capitalize() for name in frame.index.names]), columns, _MOST_ROWS
     )
@@ -39,14 +47,12 @@ def report_importance(result: Importance) -> Report:
             + "."
         )
     digits = max(2 - int(np.floor(np.log10(values["estimate"].abs().max() or 1))), 1)
-    columns: dict[str, tuple[str, Callable[[Any], str]]] = {
-        "estimate": (result.measure[0].upper() + result.measure[1:], lambda value: number(value, digits))
-    }
+    columns: Columns = {"estimate": (capitalised(result.measure), lambda value: number(value, digits))}
     if values["low"].notna().any():
         values = values.assign(
             bounds=[interval(low, high, digits) for low, high in values[["low", "high"]].values]
         )
-        columns["bounds"] = (f"{100 * result.confidence:g}% interval", str)
+        columns["bounds"] = (f"{exact_percent(result.confidence)} interval", str)
     blocks: list[Block] = [Text(lead), _beside_plot(_start(values, columns), result), *notes(*result.notes)]
     return Report(f"{result.method.capitalize()} importance", blocks)
 
@@ -115,12 +121,12 @@ def report_explanation(result: Explanation) -> Report:
         way = "raises" if first["weight"] > 0 else "lowers"
         amount = significant(abs(first["weight"]), 2)
         lead += f"; what counts most is {first['condition']}, which {way} it by about {amount}"
-    columns: dict[str, tuple[str, Callable[[Any], str]]] = {}
+    columns: Columns = {}
     if first["quantity"] != "prediction":
         columns["predicted"] = ("Predicted", label)
     quantity = first["quantity"] if cases["quantity"].nunique() == 1 else "its score"
     columns |= {
-        "value": (quantity[0].upper() + quantity[1:], lambda value: significant(value, 3)),
+        "value": (capitalised(quantity), lambda value: significant(value, 3)),
         "r2": ("Local R²", number),
         "condition": ("Counts most", str),
         "weight": ("Weight", lambda value: significant(value, 2)),

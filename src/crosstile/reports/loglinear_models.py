@@ -1,8 +1,6 @@
 """Reports of models for ordered and square tables, and of choices among models."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 from crosstile import phrasing
 from crosstile.reports.blocks import (
@@ -16,6 +14,7 @@ from crosstile.reports.blocks import (
     hypotheses_grid,
     notes,
 )
+from crosstile.reports.decimals import decimals
 from crosstile.reports.fit import SMALL_COUNTS, caveats, model_report
 from crosstile.reports.inference import scores_note
 from crosstile.stats.linear_by_linear import LinearByLinear
@@ -57,7 +56,7 @@ def report_comparison(result: ModelComparison) -> Report:
     if by_aic == by_bic:
         lead = f"Of {models}, both AIC and BIC prefer {by_aic}."
     fits = Grid.of(
-        result.figures.rename_axis("Model"), {**_FIT, "dissimilarity": ("Dissimilarity", _decimals(3))}
+        result.figures.rename_axis("Model"), {**_FIT, "dissimilarity": ("Dissimilarity", decimals(3))}
     )
     nested = result.figures.dropna(subset="against").set_index("against", append=True)
     nested = nested.rename_axis(["Model", "Against"])
@@ -75,10 +74,6 @@ def report_comparison(result: ModelComparison) -> Report:
     return Report(
         "Comparison of models", [Text(lead), fits, *tests, *remarks, Picture(lambda: result.plot())]
     )
-
-
-def _decimals(digits: int) -> Callable[[Any], str]:
-    return lambda value: phrasing.number(value, digits)
 
 
 def report_term_tests(result: TermTests) -> Report:

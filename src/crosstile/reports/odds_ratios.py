@@ -54,7 +54,7 @@ def findings(result: OddsRatios) -> list[Text]:
     if math.isnan(headline.estimate):
         return [Text(f"{rows.name} and {columns.name} have no odds ratio: {headline.reason}.")]
     opening = f"Within levels of {strata}, the" if others else "The"
-    bounds = f"{100 * result.confidence:g}% interval {_span(headline.low, headline.high)}"
+    bounds = f"{phrasing.exact_percent(result.confidence)} interval {_span(headline.low, headline.high)}"
     said = [f"{opening} {_comparison(result, 0, 0, headline.estimate)} ({bounds})."]
     if result.reversal:
         said.append(
@@ -103,7 +103,7 @@ def ratio_grid(result: OddsRatios, most: int = MOST_ROWS) -> Grid:
         rows.append([*labels, *(shown if telling else ["tells nothing", "", "", ""])])
         lights.append(_cells_at(result, at))
     names = [variable.name for variable in result.variables]
-    header = [*names, "Odds ratio", f"{100 * result.confidence:g}% interval", "Log", "SE"]
+    header = [*names, "Odds ratio", f"{phrasing.exact_percent(result.confidence)} interval", "Log", "SE"]
     return Grid(header, rows, len(names), lights, omitted=result.log.size - len(rows))
 
 

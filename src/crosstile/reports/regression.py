@@ -1,7 +1,6 @@
 """The reports of a regression, of its separation, and of the ridge fit beside it."""
 
 from math import isinf, isnan
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from crosstile.arrays import Array
 from crosstile.models.linear_fit import INTERCEPT, LinearFit, level_name
 from crosstile.models.regression import ALIASED, Regression
 from crosstile.models.runaway import Ridge, Separated
-from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, facts, notes
+from crosstile.reports.blocks import Beside, Block, Columns, Grid, Picture, Report, Text, facts, notes
 from crosstile.reports.decimals import column_writer
 
 
@@ -29,8 +28,8 @@ def _fit_sentence(result: Regression) -> Text:
     if fit.classes is not None:
         right = fit.weights @ (fit.actual * (fit.linear >= 0) + (1 - fit.actual) * (fit.linear < 0))
         return Text(
-            f"The model gives the log odds that {fit.target} is {fit.classes.labels[1]}, and at a cut of 0.5 "
-            f"is right for {phrasing.percent(right / result.total)} of these {cases}."
+            f"The model gives the log odds that {fit.target} is {fit.classes.labels[1]}, and at a threshold "
+            f"of 0.5 is right for {phrasing.percent(right / result.total)} of these {cases}."
         )
     if isnan(result.r2):
         return Text(f"{fit.target} is the same in all {cases}, so there is nothing to explain.")
@@ -59,10 +58,10 @@ def _coefficient_grid(result: Regression) -> Grid:
         reason or f"{figure(low)} to {figure(high)}"
         for low, high, reason in frame[["low", "high", "reason"]].values
     ]
-    columns: dict[str, Any] = {
+    columns: Columns = {
         "estimate": ("Estimate", figure),
         "se": ("SE", figure),
-        "interval": (f"{100 * result.confidence:g}% interval", str),
+        "interval": (f"{phrasing.exact_percent(result.confidence)} interval", str),
         "statistic": (
             "z" if isinf(result.uncertainty.df) else "t",
             lambda z: "" if isnan(z) else phrasing.number(z),
@@ -101,7 +100,7 @@ def _summary(result: Regression) -> Grid:
 def _separation_blocks(found: Separated) -> list[Block]:
     cases = f"{'all' if found.kind == 'complete' else ''} {phrasing.counted(found.cases, 'case')}".strip()
     causes = f", because of {phrasing.listing(found.levels, most=6)}" * bool(found.levels)
-    columns: dict[str, Any] = {"cases": ("Cases", phrasing.count), "outcome": ("Outcome of them all", str)}
+    columns: Columns = {"cases": ("Cases", phrasing.count), "outcome": ("Outcome of them all", str)}
     return [
         Text(f"There is {found.kind} separation: {cases} can be predicted perfectly{causes}."),
         *[Grid.of(found.causes.rename_axis("Cause"), columns)] * bool(found.levels),
@@ -124,7 +123,7 @@ def _ridge_blocks(ridge: Ridge) -> list[Block]:
             _figure(value) if 1e-12 < abs(value) < 0.01 else "" if isnan(value) else phrasing.number(value, 4)
         )
 
-    columns = {
+    columns: Columns = {
         "estimate": ("As fitted", write),
         "ridge": ("Ridge, same coding", write),
         "all_levels": ("Ridge, all levels coded", write),

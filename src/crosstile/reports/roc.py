@@ -1,10 +1,7 @@
 """Reports on a score: its ROC curve, a cut, a comparison of two scores, and a score per class."""
 
 import math
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import pandas as pd
 
@@ -13,6 +10,7 @@ from crosstile.drawing.theme import CATEGORIES
 from crosstile.reports.blocks import (
     Beside,
     Block,
+    Columns,
     Grid,
     Picture,
     Report,
@@ -22,12 +20,13 @@ from crosstile.reports.blocks import (
     notes,
     verdict,
 )
+from crosstile.reports.decimals import decimals
 from crosstile.stats.cuts import Cut
 from crosstile.stats.roc import OneAgainstRest, Roc
 from crosstile.stats.roc_arithmetic import cut_text
 from crosstile.stats.roc_comparison import RocComparison
 
-_three = partial(phrasing.number, digits=3)
+_three = decimals(3)
 
 
 def report_roc(result: Roc) -> Report:
@@ -70,11 +69,11 @@ def _undefined(frame: pd.DataFrame) -> list[str]:
 
 def _areas(frame: pd.DataFrame, confidence: float) -> Grid:
     bounds = [phrasing.interval(low, high, 3) for low, high in zip(frame["low"], frame["high"], strict=True)]
-    columns: Mapping[str, tuple[str, Callable[[Any], str]]] = {
+    columns: Columns = {
         "n": ("n", phrasing.count),
         "positives": ("Positives", phrasing.count),
         "auc": ("AUC", _three),
-        "bounds": (f"{100 * confidence:g}% interval", str),
+        "bounds": (f"{phrasing.exact_percent(confidence)} interval", str),
         "average_precision": ("Average precision", _three),
     }
     return Grid.of(frame.assign(bounds=bounds), columns)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.stats import residuals
 from crosstile.stats.hypothesis import HypothesisTest, Tested, chi_squared_test
 from crosstile.tables.cells import Cells

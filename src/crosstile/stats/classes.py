@@ -4,7 +4,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from crosstile.phrasing import listing, unknown
+from crosstile.checks import unknown
+from crosstile.phrasing import listing
 from crosstile.stats.square import Order, square_table
 from crosstile.tables.encoding import Encoded, encode
 from crosstile.tables.frames import Column, is_numeric, numbers

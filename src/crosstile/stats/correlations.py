@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import counted, listing, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import counted, listing
 from crosstile.stats.measurements import Features, Measurements, centred, inverse_root
 from crosstile.views import Result, View
 

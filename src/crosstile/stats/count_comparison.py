@@ -29,7 +29,7 @@ class FamilyComparison(Result):
     fits: dict[str, GoodFit]
 
     _report = View("reports.counts:report_families")
-    plot = View("plots.count_comparison:families_plot")
+    plot = View("plots.count_comparison:plot_families")
 
     @property
     def best(self) -> GoodFit:
@@ -87,7 +87,7 @@ class SampleComparison(CellFit):
     family_test: HypothesisTest | None
 
     _report = View("reports.counts:report_samples")
-    plot = View("plots.count_comparison:samples_plot")
+    plot = View("plots.count_comparison:plot_samples")
 
     @property
     def test(self) -> HypothesisTest:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from crosstile.arrays import Array
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.stats.count_sample import Sample
 from crosstile.stats.estimates import normal_quantile
 from crosstile.stats.families import BINOMIAL, POISSON, resolved

@@ -3,8 +3,7 @@
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.checks import Names, name_list
-from crosstile.phrasing import require_choice
+from crosstile.checks import Names, name_list, require_choice
 from crosstile.stats.chisq import ChisqResult, chisq
 from crosstile.stats.shapes import require_table
 from crosstile.tables.table import Table

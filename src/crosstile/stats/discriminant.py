@@ -9,7 +9,8 @@ import pandas as pd
 
 from crosstile import limits
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import counted, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import counted
 from crosstile.stats.classes import positive_position
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.measurements import Features, Measurements

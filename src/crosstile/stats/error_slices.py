@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array, is_whole
-from crosstile.phrasing import require_choice, unknown
+from crosstile.checks import require_choice, unknown
 from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.confusion import Confusion
 from crosstile.stats.estimates import proportion_interval, tail_share

@@ -35,7 +35,8 @@ class Estimate(Result):
         if math.isnan(self.estimate):
             return f"{phrasing.UNDEFINED}, as {self.reason}"
         bounds = phrasing.interval(self.low, self.high, 3)
-        return f"{phrasing.number(self.estimate, 3)} ({100 * self.confidence:g}% interval {bounds})"
+        share = phrasing.exact_percent(self.confidence)
+        return f"{phrasing.number(self.estimate, 3)} ({share} interval {bounds})"
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(

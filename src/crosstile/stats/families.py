@@ -14,6 +14,7 @@ from scipy import special
 
 from crosstile import phrasing
 from crosstile.arrays import Array
+from crosstile.checks import require_choice, unknown
 
 Params = Mapping[str, Any]
 
@@ -104,7 +105,7 @@ class Family:
 
     @property
     def heading(self) -> str:
-        return self.title[0].upper() + self.title[1:]
+        return phrasing.capitalised(self.title)
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -174,7 +175,7 @@ _SYNONYMS = {"nbinomial": "nbinom", "negative_binomial": "nbinom", "zip": "zi_po
 def family_named(name: str) -> Family:
     key = str(name).lower().replace("-", "_").replace(" ", "_")
     if (key := _SYNONYMS.get(key, key)) not in FAMILIES:
-        raise phrasing.unknown("family", name, FAMILIES)
+        raise unknown("family", name, FAMILIES)
     return FAMILIES[key]
 
 
@@ -191,7 +192,7 @@ def checked_params(family: Family, given: Params | None) -> dict[str, float]:
         raise TypeError(f"params is a dict such as {{{family.parameters[0]!r}: 1}}, not {given!r:.60}.")
     actual, params = resolved(family, given or {})
     for name, value in params.items():
-        phrasing.require_choice(f"parameter of the {family.title}", name, actual.parameters)
+        require_choice(f"parameter of the {family.title}", name, actual.parameters)
         whole = actual.base is BINOMIAL and name == "size"
         positive = name == "size" or (name == "prob" and actual.base is not BINOMIAL)
         number = float(value) if isinstance(value, Real) else math.nan

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import listing, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import listing
 from crosstile.tables.binning import Bins, Edges, choose_edges, cut, read_bins
 from crosstile.tables.encoding import Encoded, encode, with_missing_level
 from crosstile.tables.frames import Column, is_numeric, numbers

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.stats.estimates import Estimate, tail_share, undefined_estimate
 from crosstile.stats.hypergeometric import Hypergeometric
 from crosstile.stats.hypothesis import HypothesisTest, Tested

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array, ratio
-from crosstile.phrasing import count, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import count
 from crosstile.stats import count_fitting, residuals
 from crosstile.stats.cellfit import CellFit, SolvedFit
 from crosstile.stats.count_bootstrap import bootstrap_test, exact_g2

@@ -10,8 +10,8 @@ import pandas as pd
 
 from crosstile import limits
 from crosstile.arrays import ratio
-from crosstile.checks import Names, checked_whole, name_list
-from crosstile.phrasing import listing, missing_note, require_choice
+from crosstile.checks import Names, checked_whole, name_list, require_choice
+from crosstile.phrasing import listing, missing_note
 from crosstile.stats.burt import Burt, burt_of_cases, burt_of_table
 from crosstile.stats.correspondence import (
     Cloud,

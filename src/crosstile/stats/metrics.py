@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from crosstile.phrasing import unknown
+from crosstile.checks import unknown
 from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.classifier_figures import Figures, has_interval
 from crosstile.stats.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, standard_name

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.progress import progress
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.design import TooManyParameters

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crosstile.phrasing import unknown
+from crosstile.checks import unknown
 
 CELLS = ("tp", "fn", "fp", "tn")
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from crosstile.arrays import Array
-from crosstile.phrasing import listing, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import listing
 from crosstile.tables.levels import MISSING
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Variable

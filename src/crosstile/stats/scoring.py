@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.stats.correspondence import Cloud
 from crosstile.tables.binning import Edges, cut
 from crosstile.tables.encoding import Encoded, encode, with_missing_level

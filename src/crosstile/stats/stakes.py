@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.stats.classes import NEEDS_POSITIVE
 from crosstile.stats.rates import CELLS
 from crosstile.stats.square import by_both_levels

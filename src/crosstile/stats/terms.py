@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations, pairwise
 
-from crosstile.phrasing import listing, unknown
+from crosstile.checks import unknown
+from crosstile.phrasing import listing
 
 Terms = tuple[tuple[str, ...], ...]
 Model = str | Sequence[str | Sequence[str]]

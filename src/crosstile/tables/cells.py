@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.checks import Names, name_list
-from crosstile.phrasing import listing, missing_note, unknown
+from crosstile.checks import Names, name_list, spread_names, unknown
+from crosstile.phrasing import listing, missing_note
 from crosstile.tables.provenance import Derived, Origin, followed_by, regrouped
 from crosstile.tables.variable import Level, Variable, checked_variable, require_distinct, unused_name
 from crosstile.views import Reported, View
@@ -22,11 +22,6 @@ def by_variable(given: Mapping[Any, Any] | None, named: Mapping[str, Any]) -> di
     if not isinstance(given, Mapping | None):
         raise TypeError(f"Expected keywords, or a dict from variable names to settings, but got {given!r}.")
     return {str(name): setting for name, setting in {**(given or {}), **named}.items()}
-
-
-def spread_names(names: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Names that were given one by one, or as one list."""
-    return tuple(names[0]) if len(names) == 1 and isinstance(names[0], list | tuple | pd.Index) else names
 
 
 class Cells(Reported):
@@ -56,9 +51,6 @@ class Cells(Reported):
         other = object.__new__(type(self))
         other.__setstate__({**vars(self), "values": values, "variables": tuple(variables), **changes})
         return other
-
-    def _noted(self, *remarks: str) -> Self:
-        return self._rebuilt(self.values, self.variables, _remarks=(*self._remarks, *remarks))
 
     def _derived(self, values: Array, variables: Iterable[Variable], step: Iterable[Derived]) -> Self:
         return self._rebuilt(values, variables, _origin=followed_by(self._origin, step))

@@ -7,15 +7,15 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice, spread_names
 from crosstile.tables.binning import Bins, read_bins
-from crosstile.tables.cells import spread_names
 from crosstile.tables.doubts import total_row_notes, unused_counts_notes
 from crosstile.tables.encoding import MISSING_RULES
 from crosstile.tables.engines import count_in_engine
 from crosstile.tables.frames import Frame, is_lazy, require_same_index
 from crosstile.tables.layout import holds_counts, is_wide
 from crosstile.tables.memory import read_frame
+from crosstile.tables.rebuilding import noted
 from crosstile.tables.request import Request
 from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
@@ -83,7 +83,7 @@ def table(
         return counted
     refuse_group_sizes(frame, counted.names, counted.counts)
     unused = () if wide is False else unused_counts_notes(frame, request.names)
-    return counted._noted(*unused, *total_row_notes(frame))
+    return noted(counted, remarks=[*unused, *total_row_notes(frame)])
 
 
 def read_request(

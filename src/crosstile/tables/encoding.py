@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.tables.frames import Column, as_column, column_name
 from crosstile.tables.levels import (
     MISSING,

@@ -13,7 +13,8 @@ import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
 from crosstile.arrays import Array
-from crosstile.phrasing import listing, unknown
+from crosstile.checks import unknown
+from crosstile.phrasing import listing
 from crosstile.tables.levels import is_missing, plain
 
 Column = Any

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from crosstile import limits
 from crosstile.arrays import Array, ratio
+from crosstile.checks import Names, spread_names
 from crosstile.phrasing import listing
 from crosstile.tables import regrouping
 from crosstile.tables.binning import Bins
-from crosstile.tables.cells import Cells, Names, by_variable, spread_names
+from crosstile.tables.cells import Cells, by_variable
 from crosstile.tables.frames import Frame, numbers
 from crosstile.tables.layout import has_labels
 from crosstile.tables.provenance import Derived, origin_of, regrouped

@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 from crosstile.arrays import Array
-from crosstile.phrasing import listing, unknown
+from crosstile.checks import unknown
+from crosstile.phrasing import listing
 from crosstile.tables.levels import MISSING, Level, identity, is_missing, label, plain
 
 __all__ = ["Level", "Variable", "checked_variable", "label", "require_distinct", "unused_name"]

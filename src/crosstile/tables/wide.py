@@ -11,6 +11,7 @@ from crosstile.tables.encoding import Encoded, encode, recode
 from crosstile.tables.frames import is_blank_header, is_numeric, numbers
 from crosstile.tables.layout import WHOLE_NUMBER, has_labels, has_number_header, label_columns
 from crosstile.tables.levels import Level, is_missing, label, looks_sorted
+from crosstile.tables.rebuilding import noted
 from crosstile.tables.request import NO_ROWS
 from crosstile.tables.table import Table
 from crosstile.tables.tally import tally
@@ -47,7 +48,7 @@ def count_sheet(sheet: pd.DataFrame, missing: str, header_name: str | None = Non
     table = tally(columns, _frequencies(values.ravel()), missing, {}, [])
     # pandas leaves gaps for cells with no cases. A file's gaps may also be "n/a", or withheld counts.
     gaps = 0 if any(sheet.columns.names) else int(np.isnan(values).sum())
-    return table._noted(f"Taken as zero: {counted(gaps, 'empty cell')}.") if gaps else table
+    return noted(table, remarks=[f"Taken as zero: {counted(gaps, 'empty cell')}."]) if gaps else table
 
 
 def _frequencies(values: Array) -> Array:

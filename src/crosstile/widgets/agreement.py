@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from crosstile.checks import require_choice
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.scene import stack
-from crosstile.phrasing import require_choice
 from crosstile.plots.agreement import agreement_key, agreement_layout, credit_of
 from crosstile.plots.panelled import count_link
 from crosstile.reports.agreement import agreement_figures, kappa_remarks, kappa_sentence, largest_shift

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from crosstile.phrasing import listing, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import listing
 from crosstile.stats.slice_search import Condition
 from crosstile.stats.subgroups import Where
 from crosstile.tables.levels import MISSING

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from crosstile.checks import name_list
-from crosstile.phrasing import require_choice
+from crosstile.checks import name_list, require_choice
 
 Changes = Mapping[str, Any]
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from crosstile.arrays import is_whole
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import SMALL_TEXT
-from crosstile.drawing.scene import paragraph, stack
-from crosstile.drawing.theme import MUTED
+from crosstile.drawing.legend import small_print
+from crosstile.drawing.scene import stack
+from crosstile.phrasing import capitalised
 from crosstile.plots.rootogram import rootogram_display
 from crosstile.plots.shaded import Cutoff, Shaded
 from crosstile.plots.shading import RESIDUAL_SCHEMES
@@ -41,10 +41,8 @@ def distribution_panel(
     scheme = scheme if scheme in (*RESIDUAL_SCHEMES, "none") else "friendly"
     display = rootogram_display("hanging", fit.recipe.confidence)
     plot = display.layout(linked(fit, "pearson", scheme, cutoff), size)
-    line = f"{fit.model[0].upper()}{fit.model[1:]}: {fit.test.text}. Green: where 95% of bars end by chance."
-    return Figure(
-        stack([plot, paragraph(line, size.width, MUTED, SMALL_TEXT)], 4), display.describe(fit.table)
-    )
+    line = f"{capitalised(fit.model)}: {fit.test.text}. Green: where 95% of bars end by chance."
+    return Figure(stack([plot, small_print([line], size.width)], 4), display.describe(fit.table))
 
 
 @lru_cache(maxsize=64)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from crosstile.checks import require_choice
 from crosstile.drawing.figure import Figure
-from crosstile.phrasing import require_choice, significant
+from crosstile.phrasing import significant
 from crosstile.plots.rootogram import STYLES, rootogram_display
 from crosstile.plots.shaded import legend
 from crosstile.plots.shading import RESIDUAL_SCHEMES
-from crosstile.reports.blocks import Block, Report, Text, notes, verdict
-from crosstile.reports.counts import cautions, moments_grid
+from crosstile.reports.blocks import Beside, Block, Report, Text, notes, verdict
+from crosstile.reports.counts import bins_grid, cautions, moments_grid
 from crosstile.stats.count_sample import Sample, sample_of
 from crosstile.stats.families import BINOMIAL, FAMILIES, SHARES, checked_params, family_named, resolved
 from crosstile.stats.goodfit import METHODS, GoodFit
@@ -25,6 +26,7 @@ from crosstile.widgets.shading import ShadedState, require_shading, shading_cont
 from crosstile.widgets.strata import Strata, StratifiedState, sliced
 
 _SCHEMES = (*RESIDUAL_SCHEMES, "none")
+_MOST_BINS_LISTED = 13
 _LOG_SIZES = (-2, 3, 0.02)
 
 
@@ -123,7 +125,11 @@ class CountExplorer(Explorer[CountState, GoodFit]):
         display = rootogram_display(state.style, fit.recipe.confidence)
         size = room(width, wide, plot_height(width * wide, 0.5, 400))
         key = legend(shaded, room(width, 1, 0).width, display.keys_for(shaded), f"Model: {fit.model}.")
-        blocks: list[Block] = [verdict(fit.test, fit.claim), moments_grid(fit), *notes(*cautions(fit))]
+        blocks: list[Block] = [
+            verdict(fit.test, fit.claim),
+            Beside([[moments_grid(fit)], [bins_grid(fit)] * (fit.table.size <= _MOST_BINS_LISTED)]),
+            *notes(*cautions(fit)),
+        ]
         if state.params != (best := self._best_params(state.family)):
             lost = self._result(replace(state, params=best)).loglik - fit.loglik
             gap = f"{significant(abs(lost), 3)} {'below' if lost >= 0 else 'above'}"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from crosstile import phrasing
+from crosstile.checks import require_choice
 from crosstile.plots.discriminant import Stage
 from crosstile.reports.blocks import Beside, Report, notes
 from crosstile.reports.discriminant import error_sentence, matrices
@@ -75,7 +76,7 @@ class DiscriminantExplorer(Explorer[DiscriminantState, Discriminant]):
     def _checked(
         self, state: DiscriminantState, before: DiscriminantState, changes: Changes
     ) -> DiscriminantState:
-        phrasing.require_choice("kind", state.kind, KINDS)
+        require_choice("kind", state.kind, KINDS)
         classes, sizes = self._classes, self._first_rule(state.kind).fit.sizes
         level = classes.levels[classes.index(state.prior_of)]
         shares = read_priors(state.priors, classes, sizes)

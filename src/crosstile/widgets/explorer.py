@@ -14,8 +14,8 @@ import traitlets
 from IPython.display import display, publish_display_data, update_display
 
 from crosstile import limits
+from crosstile.checks import require_choice, unknown
 from crosstile.drawing.marks import Link
-from crosstile.phrasing import require_choice, unknown
 from crosstile.reports.markup import NO_MATHS
 from crosstile.tables.table import Table
 from crosstile.widgets import code

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.stats.burt import burt_of_table
 from crosstile.stats.loglinear import LoglinearFit, loglinear
 from crosstile.stats.mca import MCAResult, analyse

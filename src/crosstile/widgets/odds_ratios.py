@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from crosstile.checks import require_choice
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.scene import stack
-from crosstile.phrasing import require_choice
 from crosstile.plots.fourfold import STANDARDISATIONS, fourfold_key, fourfold_layout
 from crosstile.plots.odds_ratios import describe, odds_key, odds_layout
 from crosstile.plots.panelled import count_link

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from crosstile import phrasing
+from crosstile.checks import require_choice
 from crosstile.models.regression import Regression
 from crosstile.models.runaway import PENALTY, checked_penalty
 from crosstile.plots.bands import bands_figure
@@ -54,7 +55,7 @@ class RegressionExplorer(Explorer[RegressionState, Regression]):
         return replace(self._first, confidence=state.confidence)
 
     def _checked(self, state: RegressionState, before: RegressionState, changes: Changes) -> RegressionState:
-        phrasing.require_choice("column of the model", state.x, self._fit.columns)
+        require_choice("column of the model", state.x, self._fit.columns)
         tail_share(state.confidence)
         return replace(state, penalty=checked_penalty(state.penalty))
 
@@ -65,7 +66,7 @@ class RegressionExplorer(Explorer[RegressionState, Regression]):
         def confidence(share: float) -> Changes:
             return {"confidence": round(share, 2)}
 
-        power, share = math.log10(state.penalty), f"{100 * state.confidence:g}%"
+        power, share = math.log10(state.penalty), phrasing.exact_percent(state.confidence)
         has_errors, names = self._first.uncertainty.errors is not None, self._fit.columns
         return [
             *[slider("Penalty", power, (-4, 2, 0.25), f"{state.penalty:g}", penalty)] * self._runs_away,

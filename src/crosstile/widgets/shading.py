@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.plots.shaded import SCHEMES
 from crosstile.plots.shading import require_cutoff
 from crosstile.stats.residuals import RESIDUAL_NAMES

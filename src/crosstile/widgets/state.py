@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import traitlets
 
-from crosstile.phrasing import require_choice
+from crosstile.checks import require_choice
 from crosstile.tables.variable import Level
 from crosstile.widgets.controls import Changes
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from crosstile.checks import require_choice
 from crosstile.drawing.text import shorten
-from crosstile.phrasing import counted, listing, require_choice
+from crosstile.phrasing import counted, listing
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level, Variable
 from crosstile.widgets.controls import Changes, Control, chooser, stepper

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from crosstile import limits
-from crosstile.phrasing import counted, require_choice
+from crosstile.checks import require_choice
+from crosstile.phrasing import counted
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
 from crosstile.stats.chisq import ChisqResult

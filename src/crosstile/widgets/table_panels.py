@@ -8,10 +8,9 @@ from functools import partial
 from crosstile import limits
 from crosstile.drawing.axes import Size
 from crosstile.drawing.figure import Figure
-from crosstile.drawing.marks import SMALL_TEXT
-from crosstile.drawing.scene import flow, paragraph, stack
+from crosstile.drawing.legend import small_print
+from crosstile.drawing.scene import flow, stack
 from crosstile.drawing.text import width_of
-from crosstile.drawing.theme import MUTED
 from crosstile.phrasing import listing
 from crosstile.plots.association_graph import graph_layout
 from crosstile.plots.association_plot import ASSOCIATION
@@ -144,5 +143,5 @@ class TablePanels:
         graph = graph_layout(
             self.fit.table.names, self.fit.terms, replace(size, height=size.height * 0.8), "term"
         )
-        hint = paragraph("Click a line to add or drop that association.", size.width, MUTED, SMALL_TEXT)
+        hint = small_print(["Click a line to add or drop that association."], size.width)
         return Figure(stack([graph, hint]), f"Association graph of the model {self.fit.model}")
