@@ -15,6 +15,17 @@ from crosstile.views import Result, View
 from crosstile.widgets.explorer import Explorer
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
+EXPLORERS = [
+    "table:TableExplorer",
+    "odds_ratios:OddsRatioExplorer",
+    "agreement:AgreementExplorer",
+    "counts:CountExplorer",
+    "ca:CAExplorer",
+    "mca:MCAExplorer",
+    "classifier:ClassifierExplorer",
+    "discriminant:DiscriminantExplorer",
+    "regression:RegressionExplorer",
+]
 
 
 def signature(name, function):
@@ -37,11 +48,11 @@ def prose(docstring):
     return "\n\n".join(paragraphs)
 
 
-def members(cls):
-    """A row for each public field, property and method that the project gives `cls`."""
+def members(cls, besides=Result):
+    """A row for each public field, property and method that the project gives `cls`, but not `besides`."""
     rows = {}
     for base in reversed(cls.__mro__):
-        if not base.__module__.startswith("crosstile") or base in Result.__mro__:
+        if not base.__module__.startswith("crosstile") or base in besides.__mro__:
             continue
         for name, member in vars(base).items():
             if isinstance(member, View):
@@ -73,11 +84,13 @@ def page():
             if inspect.isclass(kind) and issubclass(kind, Result):
                 results[kind.__name__] = kind
                 parts.append(f"Returns [`{kind.__name__}`](#class-{kind.__name__.lower()}).")
-    classes = {**dict(sorted(results.items())), "Explorer": Explorer}
     parts.append("# Results")
-    parts.append("Each also has `to_markdown()` and `to_latex()`. `Explorer` is what `explore()` returns.")
-    for name, kind in classes.items():
-        parts += [f"## Class `{name}`", prose(kind.__doc__) if kind is not Explorer else "", members(kind)]
+    parts.append("Each also has `to_markdown()` and `to_latex()`.")
+    for name, kind in sorted(results.items()):
+        parts += [f"## Class `{name}`", prose(kind.__doc__), members(kind)]
+    parts += ["# Explorers", "`explore()` returns one of these. All have:", members(Explorer)]
+    for kind in map(pkgutil.resolve_name, (f"crosstile.widgets.{name}" for name in EXPLORERS)):
+        parts += [f"## Class `{kind.__name__}`", prose(kind.__doc__), members(kind, Explorer)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

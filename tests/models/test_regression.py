@@ -23,7 +23,7 @@ from statsmodels.gam.api import BSplines, GLMGam
 import crosstile as ct
 from crosstile.drawing.scales import Linear
 from crosstile.plots.scatter import Scatter
-from crosstile.stats.overlap import separated_rows
+from crosstile.stats.numeric.overlap import separated_rows
 from tests.support import HOSTILE, LONG, assert_readable, words
 from tests.widgets.page import move, panels
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 import crosstile as ct
 from crosstile.plots.rootogram import STYLES, tolerance_limits
-from crosstile.stats.count_diagnostics import metameter_line, ord_line
+from crosstile.stats.counts.diagnostics import metameter_line, ord_line
 from tests.support import HOSTILE, LONG, assert_readable, words
 
 FEDERALIST, SAXONY, KICKS = ct.datasets.federalist(), ct.datasets.saxony(), ct.datasets.horse_kicks()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import crosstile as ct
 from crosstile.drawing.marks import Paths
-from crosstile.stats.terms import brackets, read_terms, with_pair_toggled
+from crosstile.stats.loglinear.terms import brackets, read_terms, with_pair_toggled
 from tests.plots.test_displays import DISPLAYS, assert_proportional
 from tests.support import assert_readable, long_labelled_table, make_table, skewed_table, tables, words
 

@@ -4,7 +4,7 @@ import pytest
 import crosstile as ct
 from crosstile.drawing.marks import ROWS
 from crosstile.plots.cases import case_points, overlap_remark, thinned
-from crosstile.stats.measurements import Measurements
+from crosstile.stats.numeric.measurements import Measurements
 from tests.measured import clouds, iris
 from tests.support import HOSTILE, LONG, assert_readable, words
 

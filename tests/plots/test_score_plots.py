@@ -11,7 +11,7 @@ from crosstile.drawing.axes import Size
 from crosstile.plots.curves import CURVES
 from crosstile.plots.distributions import bin_edges
 from crosstile.plots.roc import KINDS
-from crosstile.stats.samples import Grouped, Sample
+from crosstile.stats.numeric.samples import Grouped, Sample
 from crosstile.tables.variable import Variable
 from tests.support import HOSTILE, LONG, assert_readable, words
 

@@ -9,7 +9,7 @@ from statsmodels.stats.contingency_tables import SquareTable
 from statsmodels.stats.inter_rater import cohens_kappa
 
 import crosstile as ct
-from crosstile.stats.square import square_table
+from crosstile.stats.raters.square import square_table
 from tests.support import tables
 
 MS = ct.datasets.ms_patients()

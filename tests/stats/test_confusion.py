@@ -11,7 +11,7 @@ from scipy import stats
 from sklearn import metrics
 
 import crosstile as ct
-from crosstile.stats.predictions import read_predictions
+from crosstile.stats.classifiers.predictions import read_predictions
 
 CLASSES = ["bad", "good"]
 CREDIT = ct.Table(

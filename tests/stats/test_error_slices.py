@@ -7,7 +7,7 @@ from scipy import stats
 
 import crosstile as ct
 from benchmarks.slice_simulation import PLANTED, features, search
-from crosstile.stats.slice_search import log_upper_tail
+from crosstile.stats.classifiers.slice_search import log_upper_tail
 
 
 @pytest.mark.parametrize(("everyone", "errors"), [(12, 11), (50, 3), (2_000, 400), (10**6, 10**5)])

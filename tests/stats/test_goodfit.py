@@ -11,7 +11,7 @@ from pytest import approx
 from scipy import optimize, stats
 
 import crosstile as ct
-from crosstile.stats.families import FAMILIES
+from crosstile.stats.counts.families import FAMILIES
 from tests.support import HOSTILE
 
 FEDERALIST = ct.datasets.federalist()

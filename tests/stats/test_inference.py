@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from scipy import stats
 
 import crosstile as ct
-from crosstile.stats.max_test import max_cutoffs
+from crosstile.stats.inference.max_test import max_cutoffs
 from tests.support import assert_readable, long_labelled_table, make_table, skewed_table, tables
 
 JOB, UCB = ct.datasets.job_satisfaction(), ct.datasets.ucb_admissions()

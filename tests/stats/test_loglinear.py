@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from statsmodels.genmod.families import Poisson
 
 import crosstile as ct
-from crosstile.stats.design import Design
-from crosstile.stats.terms import NAMED_MODELS, brackets, claim, read_terms
+from crosstile.stats.loglinear.design import Design
+from crosstile.stats.loglinear.terms import NAMED_MODELS, brackets, claim, read_terms
 from tests.support import make_table, skewed_table, tables
 
 models = st.sampled_from(list(NAMED_MODELS))

@@ -7,7 +7,7 @@ from statsmodels.genmod.families import Poisson
 from statsmodels.genmod.generalized_linear_model import GLM
 
 import crosstile as ct
-from crosstile.stats.square_models import symmetric_fit
+from crosstile.stats.loglinear.square_models import symmetric_fit
 from tests.support import HOSTILE, make_table, skewed_table, words
 
 HAIR = ct.datasets.hair_eye()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import StratifiedTable, Table2x2
 
 import crosstile as ct
-from crosstile.stats import odds
+from crosstile.stats.inference import odds
 from tests.support import HOSTILE, make_table, tables
 
 UCB = ct.datasets.ucb_admissions().pivot("Gender")

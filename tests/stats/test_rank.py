@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import crosstile as ct
-from crosstile.stats.design import Design
-from crosstile.stats.rank import rank_by_strata
+from crosstile.stats.loglinear.design import Design
+from crosstile.stats.loglinear.rank import rank_by_strata
 from tests.support import skewed_table
 
 TERMS = st.lists(st.sets(st.integers(0, 3), min_size=1, max_size=3).map(tuple), min_size=1, max_size=5)

@@ -12,7 +12,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 import crosstile as ct
-from crosstile.stats.subgroups import Subgroups
+from crosstile.stats.classifiers.subgroups import Subgroups
 
 WOMEN = ct.datasets.pima()
 CASES = st.lists(st.tuples(st.booleans(), st.integers(0, 6), st.integers(0, 3)), max_size=30).map(

@@ -3,7 +3,7 @@ from pytest import approx
 
 import crosstile as ct
 from crosstile.drawing.axes import Size
-from crosstile.stats.families import FAMILIES
+from crosstile.stats.counts.families import FAMILIES
 from crosstile.widgets.count_panel import count_variables, distribution_panel
 from tests.support import assert_readable, words
 from tests.widgets.page import move, panels, shown_text

@@ -27,7 +27,7 @@ class Size:
     inner: bool = False
 
 
-class Frame:
+class PlotArea:
     """Each side takes a list of scales, the outermost first. `width` and `height` are the area's."""
 
     def __init__(
@@ -63,7 +63,7 @@ class Frame:
         )
 
 
-class Axes(Frame):
+class Axes(PlotArea):
     """A frame with one scale each way and grid lines. `equal` gives both the same pixels per unit."""
 
     def __init__(self, size: Size, x: Scale | Sequence[Scale], y: Scale, *, equal: bool = False) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from crosstile.arrays import Array
 from crosstile.models.extra import models_extra
-from crosstile.stats.count_sample import sample_of
-from crosstile.stats.families import FAMILIES, Family, Params
-from crosstile.stats.goodfit import CountFit, expected_table
+from crosstile.stats.counts.families import FAMILIES, Family, Params
+from crosstile.stats.counts.goodfit import CountFit, expected_table
+from crosstile.stats.counts.sample import sample_of
 from crosstile.stats.hypothesis import HypothesisTest, undefined_test
 from crosstile.tables import counting
 from crosstile.tables.cells import Cells

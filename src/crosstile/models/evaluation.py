@@ -14,12 +14,12 @@ from crosstile.arrays import Array
 from crosstile.checks import require_choice
 from crosstile.models.inspection import as_rows, column_of
 from crosstile.models.scoring import OF_CLASSES, OF_NUMBERS, Predicted, Problem, Trial
-from crosstile.stats.scored import SHARED_ROWS, noted_rows
+from crosstile.stats.classifiers.scored import SHARED_ROWS, noted_rows
 from crosstile.tables.variable import Level, Variable, unused_name
 from crosstile.views import Result, View
 
 if TYPE_CHECKING:
-    from crosstile.stats.confusion import Confusion
+    from crosstile.stats.classifiers.confusion import Confusion
 
 FEW_ROWS = 10
 """On fewer test rows R² is so erratic that its mean over splits lies far below the truth."""
@@ -131,7 +131,7 @@ class Evaluation(Result):
 
         A row that was tested several times is shared among its predictions, so that it counts once.
         """
-        from crosstile.stats.confusion import confusion
+        from crosstile.stats.classifiers.confusion import confusion
 
         self._require_classes("a confusion matrix")
         predicted = self._named(self._held_out(model).values)
@@ -142,7 +142,7 @@ class Evaluation(Result):
         self, model: str | None = None, *, by: Any = None, positive: Level | None = None, **options: Any
     ) -> Any:
         """`ct.roc` of the held-out scores: of the positive class, or else of each. Each row counts once."""
-        from crosstile.stats.roc import roc
+        from crosstile.stats.classifiers.roc import roc
 
         classes, scores = self._require_classes("a ROC curve"), self._held_out(model).scores
         if scores is None:

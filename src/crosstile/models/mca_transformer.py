@@ -9,8 +9,8 @@ from crosstile.arrays import Array
 from crosstile.checks import checked_whole, require_choice
 from crosstile.models.extra import models_extra
 from crosstile.phrasing import counted
-from crosstile.stats.mca import mca
-from crosstile.stats.scoring import UNSEEN_RULES
+from crosstile.stats.correspondence.mca import mca
+from crosstile.stats.correspondence.transforming import UNSEEN_RULES
 from crosstile.tables.frames import Frame
 
 with models_extra():

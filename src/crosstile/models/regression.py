@@ -17,9 +17,9 @@ from crosstile.models.read_sklearn import read_sklearn
 from crosstile.models.read_statsmodels import read_statsmodels
 from crosstile.models.runaway import PENALTY, Ridge, Separated, checked_penalty, ridge_of, separation_of
 from crosstile.models.uncertainty import Uncertainty
-from crosstile.stats.confusion import Confusion, confusion
+from crosstile.stats.classifiers.confusion import Confusion, confusion
+from crosstile.stats.classifiers.roc_arithmetic import checked_cut
 from crosstile.stats.estimates import tail_share
-from crosstile.stats.roc_arithmetic import checked_cut
 from crosstile.tables.frames import require_column
 from crosstile.tables.variable import Level
 from crosstile.views import Result, View

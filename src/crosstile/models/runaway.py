@@ -10,7 +10,7 @@ from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.models.extra import models_extra
 from crosstile.models.linear_fit import INTERCEPT, LinearFit, level_name, require_size
-from crosstile.stats.span import Span
+from crosstile.stats.numeric.span import Span
 from crosstile.tables.variable import Variable
 from crosstile.views import Result, View
 

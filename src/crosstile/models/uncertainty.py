@@ -9,8 +9,8 @@ from scipy import special
 from crosstile.arrays import Array, ratio
 from crosstile.models.linear_fit import Errors, LinearFit
 from crosstile.stats.estimates import tail_share
-from crosstile.stats.overlap import separated_rows
-from crosstile.stats.span import Span
+from crosstile.stats.numeric.overlap import separated_rows
+from crosstile.stats.numeric.span import Span
 
 _NOT_THE_BEST_FIT = (
     "the coefficients are not the best fit to these rows: either the model was fitted on other rows or "

@@ -7,7 +7,7 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.arrays import Array
 from crosstile.checks import name_list, require_choice
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import key_and_notes, swatch
 from crosstile.drawing.marks import Link, Mark, Paint, Paints, rects, segments
@@ -19,10 +19,10 @@ from crosstile.plots.finishing import finished, no_cases
 from crosstile.plots.panelled import by_panel, count_link, described, panel_keys, square_panels, square_size
 from crosstile.plots.shaded import require_drawable
 from crosstile.plots.wedges import captioned
-from crosstile.stats.agreement import AgreementResult, bangdiwala_of, default_credit, near_diagonal
-from crosstile.stats.kappa import KappaResult
-from crosstile.stats.square import missing_order
-from crosstile.stats.symmetry import HomogeneityResult
+from crosstile.stats.raters.agreement import Agreement, bangdiwala_of, default_credit, near_diagonal
+from crosstile.stats.raters.kappa import Kappa
+from crosstile.stats.raters.square import missing_order
+from crosstile.stats.raters.symmetry import MarginalHomogeneity
 from crosstile.stats.two_way import By
 from crosstile.tables.table import Table
 
@@ -31,7 +31,7 @@ _EVEN = Paint(stroke=ORANGE, width=1.5, dashed=True)
 
 
 def plot_agreement(
-    result: AgreementResult | KappaResult | HomogeneityResult,
+    result: Agreement | Kappa | MarginalHomogeneity,
     *,
     by: By = None,
     title: str | None = None,
@@ -56,8 +56,8 @@ def plot_agreement(
     return Figure(scene, described("Agreement plot", table))
 
 
-def credit_of(result: AgreementResult | KappaResult | HomogeneityResult) -> tuple[float, ...]:
-    return result.credit if isinstance(result, AgreementResult) else default_credit(result.table)
+def credit_of(result: Agreement | Kappa | MarginalHomogeneity) -> tuple[float, ...]:
+    return result.credit if isinstance(result, Agreement) else default_credit(result.table)
 
 
 def agreement_layout(
@@ -94,13 +94,13 @@ def _paints(steps: int) -> list[Paint]:
     return [Paint(BLUE), *near, Paint(WASH)]
 
 
-def _frame(table: Table, counts: Array, size: Size) -> Frame:
+def _frame(table: Table, counts: Array, size: Size) -> PlotArea:
     rows, columns = table.variables[:2]
     up, across = (np.cumsum([0, *counts.sum(axis)]) / counts.sum() for axis in (1, 0))
     left = [Categories(rows.name, rows.labels[::-1], 1 - up[:0:-1], 1 - up[-2::-1])]
     bottom = [Categories(columns.name, columns.labels, across[:-1], across[1:])]
-    side = min(size.width if size.inner else Frame(size, left).width, size.height)
-    return Frame(Size(side, side, inner=True), left, bottom=bottom)
+    side = min(size.width if size.inner else PlotArea(size, left).width, size.height)
+    return PlotArea(Size(side, side, inner=True), left, bottom=bottom)
 
 
 def _marks(counts: Array, side: float, steps: int, link: Link, keys: Array) -> list[Mark]:

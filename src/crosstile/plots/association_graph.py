@@ -14,8 +14,8 @@ from crosstile.drawing.text import shorten, width_of
 from crosstile.drawing.theme import BLUE, EDGE, INK, PAPER
 from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.shaded import model_lines
-from crosstile.stats.loglinear import LoglinearFit
-from crosstile.stats.terms import Terms, joins
+from crosstile.stats.loglinear.fit import LoglinearFit
+from crosstile.stats.loglinear.terms import Terms, joins
 
 _EDGES = (Paint(stroke=EDGE, width=1.6, dashed=True), Paint(stroke=BLUE, width=4))
 _NODE = 9

@@ -8,7 +8,7 @@ import numpy as np
 
 from crosstile.arrays import Array
 from crosstile.checks import Names
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import Paint, Paints, rects, segments
 from crosstile.drawing.scales import Categories
@@ -65,7 +65,7 @@ def association_layout(
     if left:  # A row's name belongs by its line.
         reach = np.minimum(baselines - y_edges[:-1], y_edges[1:] - baselines)
         left[-1] = replace(left[-1], start=baselines - reach, end=baselines + reach)
-    frame = Frame(size, left=left, top=_on(headers(table, across), x_edges))
+    frame = PlotArea(size, left=left, top=_on(headers(table, across), x_edges))
 
     lines = baselines * frame.height
     centres, area = _middles(x_edges)[column] * frame.width, frame.width * frame.height

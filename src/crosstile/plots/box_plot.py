@@ -13,8 +13,8 @@ from crosstile.drawing.scene import Scene
 from crosstile.plots.distributions import MOST_POINTS, boxes, boxes_height, thinning_note
 from crosstile.plots.facets import facets
 from crosstile.plots.finishing import finished, plot_size
-from crosstile.stats.measurements import Features, Measurements
-from crosstile.stats.samples import Grouped
+from crosstile.stats.numeric.measurements import Features, Measurements
+from crosstile.stats.numeric.samples import Grouped
 from crosstile.tables.frames import Frame
 from crosstile.tables.weights import read_weights, weights_name
 

@@ -10,8 +10,8 @@ from crosstile.drawing.legend import swatch, swatches
 from crosstile.drawing.marks import ROWS, SHAPES, Link, Paint, Points, points
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.theme import category
-from crosstile.stats.measurements import Measurements
-from crosstile.stats.samples import rows_by_code
+from crosstile.stats.numeric.measurements import Measurements
+from crosstile.stats.numeric.samples import rows_by_code
 
 CROWDED = 400
 """More points than this are drawn smaller and fainter."""

@@ -12,7 +12,7 @@ from crosstile.drawing.regions import regions
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.theme import INK, category
 from crosstile.plots.cases import CROWDED
-from crosstile.stats.measurements import Measurements
+from crosstile.stats.numeric.measurements import Measurements
 from crosstile.tables.variable import Variable
 
 BOUNDARY = Paint(stroke=INK, width=1.6)

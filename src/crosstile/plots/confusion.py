@@ -15,16 +15,17 @@ from crosstile.drawing.marks import SHAPES
 from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import MUTED, category
 from crosstile.plots.finishing import finished, plot_size
-from crosstile.plots.fourfold import fourfold, rose
+from crosstile.plots.fourfold import fourfold
 from crosstile.plots.interval_rows import Series, interval_rows, overall_line, row_name
 from crosstile.plots.mosaic import mosaic
+from crosstile.plots.rose import rose
 from crosstile.plots.sieve import sieve
 from crosstile.plots.tile import tile
-from crosstile.stats.agreement import agreement
-from crosstile.stats.classifier_figures import has_interval
-from crosstile.stats.confusion import Confusion
-from crosstile.stats.rates import OF_A_CLASS, RATES, TITLES, standard_name
-from crosstile.stats.square import missing_order
+from crosstile.stats.classifiers.confusion import Confusion
+from crosstile.stats.classifiers.figures import has_interval
+from crosstile.stats.classifiers.rates import OF_A_CLASS, RATES, TITLES, standard_name
+from crosstile.stats.raters.agreement import agreement
+from crosstile.stats.raters.square import missing_order
 from crosstile.tables.table import Table
 from crosstile.tables.variable import unused_name
 

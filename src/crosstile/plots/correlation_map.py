@@ -10,7 +10,7 @@ from crosstile.drawing.figure import Figure
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
 from crosstile.plots.finishing import plot_size
-from crosstile.stats.correlations import Correlations
+from crosstile.stats.numeric.correlations import Correlations
 
 _MOST_COLUMNS = 40
 _BARS = 110

@@ -20,8 +20,8 @@ from crosstile.drawing.text import width_of
 from crosstile.drawing.theme import CATEGORIES, EDGE, PAPER, category
 from crosstile.plots.finishing import finished, plot_size, require_few
 from crosstile.plots.panelled import labels_of
-from crosstile.stats.correspondence import Cloud, Correspondence
-from crosstile.stats.mca import MCAResult
+from crosstile.stats.correspondence.clouds import Cloud, Correspondence
+from crosstile.stats.correspondence.mca import MCA
 from crosstile.tables.levels import MISSING
 
 Which = bool | Names
@@ -156,7 +156,7 @@ def cautions(result: Correspondence) -> list[str]:
     """What a reader must know about the axes."""
     if not result.rank:
         return ["There is no association to show, so every point lies at the origin."]
-    if not isinstance(result, MCAResult) or result.kind != "joint":
+    if not isinstance(result, MCA) or result.kind != "joint":
         return []
     share = phrasing.percent(result.explained_jointly)
     unsettled = (
@@ -210,7 +210,7 @@ def _named(result: Correspondence, names: Names) -> list[tuple[Cloud, int]]:
 
 def _rays(result: Correspondence, rays: Which) -> Sequence[Cloud]:
     if rays is True:
-        return result.clouds if isinstance(result, MCAResult) else result.clouds[1:2]
+        return result.clouds if isinstance(result, MCA) else result.clouds[1:2]
     return [cloud for cloud, _ in _named(result, rays or ())]
 
 

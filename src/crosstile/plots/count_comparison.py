@@ -11,7 +11,7 @@ from crosstile.plots.facets import facets
 from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.rootogram import rootogram, rootogram_display
 from crosstile.plots.shaded import Shaded, legend
-from crosstile.stats.count_comparison import FamilyComparison, SampleComparison
+from crosstile.stats.counts.comparison import FamilyComparison, SampleComparison
 
 
 def plot_families(

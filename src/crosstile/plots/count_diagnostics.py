@@ -14,10 +14,10 @@ from crosstile.drawing.vega import records
 from crosstile.phrasing import count, counted, exact_percent, number
 from crosstile.plots import charts
 from crosstile.plots.finishing import plot_size
-from crosstile.stats.count_diagnostics import Line, metameter_line, ord_line, ord_reading
-from crosstile.stats.count_sample import Sample, read_counts, sample_of
-from crosstile.stats.families import params_text
-from crosstile.stats.goodfit import goodfit
+from crosstile.stats.counts.diagnostics import Line, metameter_line, ord_line, ord_reading
+from crosstile.stats.counts.families import params_text
+from crosstile.stats.counts.goodfit import goodfit
+from crosstile.stats.counts.sample import CountSample, read_counts, sample_of
 
 _AXIS_ROOM = 62
 _MOST_POINTS = 300
@@ -96,7 +96,7 @@ def _equation(line: Line) -> str:
 
 def _chart(
     line: Line,
-    sample: Sample,
+    sample: CountSample,
     axis: str,
     description: str,
     remarks: Sequence[str],

@@ -12,8 +12,8 @@ from crosstile.drawing.marks import Mark, Paint, paths, points, segments
 from crosstile.drawing.scales import Linear, round_ticks
 from crosstile.drawing.theme import CATEGORIES, EDGE, INK, PAPER, category
 from crosstile.plots.distributions import Layers
-from crosstile.stats.roc_arithmetic import SortedScores
-from crosstile.stats.score_tables import brier_score, calibration_frame, curve_columns
+from crosstile.stats.classifiers.roc_arithmetic import SortedScores
+from crosstile.stats.classifiers.score_tables import brier_score, calibration_frame, curve_columns
 from crosstile.tables.binning import Bins
 
 CHANCE = Paint(stroke=EDGE, width=1.4, dashed=True)

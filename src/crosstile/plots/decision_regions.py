@@ -17,8 +17,8 @@ from crosstile.drawing.theme import MUTED
 from crosstile.plots.cases import case_points, class_legend, overlap_remark, thinned, thinning_remark
 from crosstile.plots.class_map import WRONG_KEY, class_regions, plane, require_tellable, rings, wash
 from crosstile.plots.finishing import finished, plot_size
-from crosstile.stats.discriminant import Discriminant
-from crosstile.stats.measurements import Measurements
+from crosstile.stats.numeric.discriminant import Discriminant
+from crosstile.stats.numeric.measurements import Measurements
 from crosstile.tables.encoding import encode, recode
 from crosstile.tables.frames import Frame, is_numeric
 from crosstile.tables.variable import Variable, label

@@ -25,8 +25,8 @@ from crosstile.plots.cases import (
 from crosstile.plots.class_map import BOUNDARY, WRONG_KEY, class_regions, plane, require_tellable, rings, wash
 from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.panelled import count_link
-from crosstile.stats.discriminant import Discriminant
-from crosstile.stats.normal_classes import Normals, fit_normals
+from crosstile.stats.numeric.discriminant import Discriminant
+from crosstile.stats.numeric.normal_classes import Normals, fit_normals
 
 _MOST_POINTS = 800
 _STEPS = 160

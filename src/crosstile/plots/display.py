@@ -18,9 +18,9 @@ from crosstile.plots.finishing import finished, no_cases, plot_size
 from crosstile.plots.panelled import described
 from crosstile.plots.shaded import Cutoff, Shaded, legend, require_drawable
 from crosstile.stats.cellfit import CellFit
-from crosstile.stats.loglinear import loglinear
+from crosstile.stats.loglinear.fit import loglinear
+from crosstile.stats.loglinear.terms import Model, model_name, read_terms
 from crosstile.stats.shapes import require_table
-from crosstile.stats.terms import Model, model_name, read_terms
 from crosstile.stats.two_way import By
 from crosstile.tables.table import Table
 

@@ -20,7 +20,7 @@ from crosstile.drawing.scene import Scene
 from crosstile.drawing.text import shorten
 from crosstile.drawing.theme import CATEGORIES, INK, category
 from crosstile.plots.cases import scattered
-from crosstile.stats.samples import Grouped
+from crosstile.stats.numeric.samples import Grouped
 
 MOST_POINTS = 3000
 _GRID = 400

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.scales import Linear
 from crosstile.drawing.scene import Scene
@@ -60,7 +60,7 @@ def doubledecker_layout(shaded: Shaded, size: Size, values: Values = "share") ->
     groups = shaded.table.ndim - 1
     tiling = Tiling.of(shaded, shaded.observed, [X] * groups + [Y], size, last_gap=False)
     below = [tiling.labels(depth, far=True) for depth in range(groups)]
-    frame = Frame(size, left=[_SHARES], right=[tiling.labels(groups, far=True)], bottom=below)
+    frame = PlotArea(size, left=[_SHARES], right=[tiling.labels(groups, far=True)], bottom=below)
     tiles = tiling.tiles(frame)
     inside = captions(tiles, value_writer(shaded, values))
     return frame.scene([tiles, tiling.zeros(frame, tiles, shaded.observed), *inside])

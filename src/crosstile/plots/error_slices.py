@@ -10,8 +10,8 @@ from crosstile.drawing.scales import Categories
 from crosstile.drawing.theme import EDGE, INK, ORANGE
 from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.interval_rows import Series, interval_rows, row_name
-from crosstile.stats.error_slices import ErrorSlices
-from crosstile.stats.rates import RATES, TITLES
+from crosstile.stats.classifiers.error_slices import ErrorSlices
+from crosstile.stats.classifiers.rates import RATES, TITLES
 
 _POPULATIONS: dict[tuple[str, ...], str] = {
     ("tp", "fn"): "cases that are actually {}",

@@ -16,7 +16,7 @@ from crosstile.phrasing import listing, significant
 from crosstile.plots import charts
 from crosstile.plots.facets import require_panels
 from crosstile.plots.finishing import plot_size
-from crosstile.stats.families import checked_params, family_named, params_text, resolved
+from crosstile.stats.counts.families import checked_params, family_named, params_text, resolved
 
 _MOST_LOLLIPOPS = 150
 _UNSEEN = 0.002

@@ -16,7 +16,7 @@ from crosstile.plots.box_plot import box_plot, feature_panels, left_out_note
 from crosstile.plots.distributions import densities, group_legend, histograms
 from crosstile.plots.facets import facets
 from crosstile.plots.finishing import finished, plot_size
-from crosstile.stats.measurements import Features, Measurements
+from crosstile.stats.numeric.measurements import Features, Measurements
 
 
 def features_plot(

@@ -3,7 +3,7 @@
 from numbers import Real
 
 from crosstile import limits
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import MARGIN
 from crosstile.drawing.marks import Paint, Rects, rects, texts
 from crosstile.drawing.scene import Scene, paragraph, stack
@@ -41,6 +41,6 @@ def finished(plot: Scene, title: str | None, *below: Scene) -> Scene:
 
 def no_cases(size: Size, *marks: Rects) -> Scene:
     """What stands in for the plot of an empty stratum."""
-    frame = Frame(size)
+    frame = PlotArea(size)
     note = texts(frame.width / 2, frame.height / 2, ["no cases"], MUTED)
     return frame.scene([rects(0, 0, frame.width, frame.height, Paint(WASH)), note, *marks])

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from crosstile.drawing.figure import Figure
 from crosstile.plots.mosaic import mosaic
 from crosstile.stats.cellfit import CellFit
-from crosstile.stats.max_test import MaxTest
+from crosstile.stats.inference.max_test import MaxTest
 
 
 class HasFit(Protocol):

@@ -5,7 +5,7 @@ from itertools import chain, product
 
 import numpy as np
 
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import Paint, Paints, rects, texts
 from crosstile.drawing.scene import Scene, grid
@@ -18,7 +18,7 @@ from crosstile.plots.finishing import finished, plot_size
 from crosstile.plots.shaded import Cutoff, Shaded, legend
 from crosstile.plots.splitting import X, Y
 from crosstile.plots.tiling import Tiling
-from crosstile.stats.loglinear import loglinear
+from crosstile.stats.loglinear.fit import loglinear
 from crosstile.stats.shapes import require_table
 from crosstile.tables.table import Table
 
@@ -94,7 +94,7 @@ def _panel(shaded: Shaded, size: Size, top_row: bool, left_column: bool) -> Scen
     tiling = Tiling.of(shaded, sizes, [Y, X], size)
     rows = replace(tiling.labels(0, far=False), title="")
     columns = rows if diagonal else replace(tiling.labels(1, far=False), title="")
-    frame = Frame(size, left=[rows] * left_column, top=[columns] * top_row)
+    frame = PlotArea(size, left=[rows] * left_column, top=[columns] * top_row)
     if diagonal:
         start, extent = rows.start * size.width, (rows.end - rows.start) * size.width
         paints = Paints([Paint(WASH, EDGE, 0.8)], np.zeros(len(start), dtype=int))

@@ -19,7 +19,7 @@ from crosstile.phrasing import exact_percent, number
 from crosstile.plots.finishing import finished, plot_size, require_few
 from crosstile.plots.panelled import labels_of, ratio_text
 from crosstile.stats.estimates import normal_quantile
-from crosstile.stats.odds_ratios import OddsRatios
+from crosstile.stats.inference.odds_ratios import OddsRatios
 from crosstile.tables.variable import Variable
 
 _ROW = 15

@@ -8,7 +8,7 @@ import numpy as np
 
 from crosstile import limits, phrasing
 from crosstile.arrays import Array
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.legend import small_print
 from crosstile.drawing.marks import SMALL_TEXT, Mark, Paint, Texts, points, rects, texts
@@ -19,8 +19,8 @@ from crosstile.drawing.theme import GRID, INK, MUTED, WASH, category
 from crosstile.plots.cases import CROWDED, case_points, class_legend, shape, thinned, thinning_remark
 from crosstile.plots.distributions import densities
 from crosstile.plots.finishing import finished, plot_size
-from crosstile.stats.correlations import correlation_matrix
-from crosstile.stats.measurements import Features, Measurements
+from crosstile.stats.numeric.correlations import correlation_matrix
+from crosstile.stats.numeric.measurements import Features, Measurements
 
 _GAP = 10
 _LINE = 16
@@ -71,7 +71,7 @@ def pairs_plot(
     def cell(labels: float) -> Size:
         return Size(side(size.width - labels), side(height or size.width - labels), inner=True)
 
-    area = cell(max(Frame(cell(90), left=[scale]).scene([]).origin[0] for scale in scales) + 4)
+    area = cell(max(PlotArea(cell(90), left=[scale]).scene([]).origin[0] for scale in scales) + 4)
     shown = cases.take(
         thinned(cases.values, cases.codes, min(2 * _POINTS_IN_ALL // (count * (count - 1)), 2000))
     )
@@ -81,7 +81,7 @@ def pairs_plot(
     def draw(row: int, column: int) -> Scene:
         x, y = scales[column], scales[row]
         left = [y if row else Linear(y.title, 0, 1, {})]
-        frame = Frame(area, left=left * (column == 0), bottom=[x] * (row == count - 1))
+        frame = PlotArea(area, left=left * (column == 0), bottom=[x] * (row == count - 1))
         box = rects(0, 0, area.width, area.height, Paint(WASH) if row < column else Paint(stroke=GRID))
         if row < column:
             return frame.scene([box, *_coefficients(correlations[:, row, column], area)])

@@ -18,8 +18,9 @@ from crosstile.drawing.text import shorten, width_of, wrap
 from crosstile.drawing.vega import records
 from crosstile.plots import charts
 from crosstile.plots.finishing import plot_size
-from crosstile.stats.associations import Associations
-from crosstile.stats.model_search import ModelComparison, TermTests
+from crosstile.stats.inference.associations import Associations
+from crosstile.stats.loglinear.comparison import ModelComparison
+from crosstile.stats.loglinear.term_tests import TermTests
 
 _MOST_BARS = 200
 _LABEL_SHARE = 0.45

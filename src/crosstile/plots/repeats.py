@@ -11,7 +11,7 @@ from crosstile.plots import charts
 from crosstile.plots.cases import drawn_rows
 from crosstile.plots.finishing import plot_size
 from crosstile.plots.scatter import GUIDE, Scatter
-from crosstile.stats.repeats import RepeatError
+from crosstile.stats.numeric.repeats import RepeatError
 
 
 def plot_repeats(

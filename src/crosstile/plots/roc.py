@@ -18,11 +18,11 @@ from crosstile.drawing.theme import INK, MUTED, PAPER, category
 from crosstile.plots import curves, distributions
 from crosstile.plots.facets import facets
 from crosstile.plots.finishing import finished, no_cases, plot_size
-from crosstile.stats.roc import OneAgainstRest, Roc
-from crosstile.stats.roc_arithmetic import SortedScores, checked_cut, cut_text
-from crosstile.stats.roc_comparison import RocComparison
-from crosstile.stats.samples import Grouped
-from crosstile.stats.score_tables import are_probabilities
+from crosstile.stats.classifiers.roc import OneAgainstRest, Roc
+from crosstile.stats.classifiers.roc_arithmetic import SortedScores, checked_cut, cut_text
+from crosstile.stats.classifiers.roc_comparison import RocComparison
+from crosstile.stats.classifiers.score_tables import are_probabilities
+from crosstile.stats.numeric.samples import Grouped
 from crosstile.tables.binning import Bins
 from crosstile.tables.variable import Variable, unused_name
 

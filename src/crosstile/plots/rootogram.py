@@ -20,10 +20,10 @@ from crosstile.plots.display import TILES, Display, DisplayOptions
 from crosstile.plots.shaded import Shaded
 from crosstile.plots.tile import headers
 from crosstile.stats.cellfit import CellFit
-from crosstile.stats.count_sample import looks_like_counts
+from crosstile.stats.counts.families import Params
+from crosstile.stats.counts.goodfit import CountFit, GoodFit, goodfit
+from crosstile.stats.counts.sample import looks_like_counts
 from crosstile.stats.estimates import tail_share
-from crosstile.stats.families import Params
-from crosstile.stats.goodfit import CountFit, GoodFit, goodfit
 from crosstile.tables.table import Table
 
 STYLES = ("hanging", "standing", "suspended")

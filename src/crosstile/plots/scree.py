@@ -11,8 +11,8 @@ from crosstile.drawing.vega import records
 from crosstile.plots import charts
 from crosstile.plots.correspondence_map import cautions
 from crosstile.plots.finishing import plot_size
-from crosstile.stats.correspondence import Correspondence
-from crosstile.stats.mca import MCAResult
+from crosstile.stats.correspondence.clouds import Correspondence
+from crosstile.stats.correspondence.mca import MCA
 
 _NARROWEST_BAR, _WIDEST_BAR = 38, 90
 
@@ -33,7 +33,7 @@ def scree(
         {"dimension": range(1, shown + 1), "inertia": result.inertia[:shown], "share": shares}
     )
     notes = [*cautions(result), result.missing_note]
-    if isinstance(result, MCAResult) and result.kind == "adjusted" and result.rank:
+    if isinstance(result, MCA) and result.kind == "adjusted" and result.rank:
         notes.insert(0, "Adjusted shares need not add up to 100%.")
     if shown < result.dimensions:
         notes.insert(0, f"The first {shown} of {result.dimensions:,} dimensions.")

@@ -55,7 +55,7 @@ class Shaded:
 
     def _shade(self, cutoffs: tuple[float, float]) -> shadings.Shading:
         if self.scheme == "max":
-            from crosstile.stats.max_test import max_cutoffs
+            from crosstile.stats.inference.max_test import max_cutoffs
 
             return shadings.by_residual(self.residuals, "friendly", max_cutoffs(self.fit))
         if self.scheme in shadings.RESIDUAL_SCHEMES:

@@ -14,8 +14,8 @@ from crosstile.drawing.scene import Scene, flow, stack
 from crosstile.drawing.theme import MUTED, SPECK, category
 from crosstile.plots import curves, distributions
 from crosstile.plots.roc import CUT_LINE, by_class, cut_line, score_bounds
-from crosstile.stats.roc import Roc
-from crosstile.stats.roc_arithmetic import SortedScores
+from crosstile.stats.classifiers.roc import Roc
+from crosstile.stats.classifiers.roc_arithmetic import SortedScores
 
 _CHEAPEST = Paint(stroke=MUTED, width=1.8)
 _EVERYONE = Paint(stroke=SPECK, width=1.5)

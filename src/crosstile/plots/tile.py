@@ -9,7 +9,7 @@ import numpy as np
 
 from crosstile.arrays import Array
 from crosstile.checks import Names
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.figure import Figure
 from crosstile.drawing.marks import Paint, rects, segments
 from crosstile.drawing.scales import Categories, nested
@@ -81,7 +81,7 @@ def tile_layout(
     table = shaded.table
     (down, row, n_rows), (across, column, n_columns) = flat_grid(table, rows, columns)
     size = size if size.inner else replace(size, height=min(size.height, n_rows * 130))
-    frame = Frame(size, left=headers(table, down), top=headers(table, across))
+    frame = PlotArea(size, left=headers(table, down), top=headers(table, across))
     cell_width, cell_height, area = frame.width / n_columns, frame.height / n_rows, frame.width * frame.height
     x, y = (column + 0.5) * cell_width, (row + 0.5) * cell_height
 

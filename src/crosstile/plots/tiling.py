@@ -7,7 +7,7 @@ import numpy as np
 
 from crosstile.arrays import Array
 from crosstile.checks import name_list, require_choice
-from crosstile.drawing.axes import Frame, Size
+from crosstile.drawing.axes import PlotArea, Size
 from crosstile.drawing.labels import Side
 from crosstile.drawing.marks import Mark, Rects, rects
 from crosstile.drawing.scales import Categories
@@ -57,21 +57,21 @@ class Tiling:
         names = variable.labels * (len(blocks) // len(variable))
         return Categories(variable.name, names, start, start + step.extent[way].ravel()[blocks])
 
-    def frame(self, size: Size) -> Frame:
+    def frame(self, size: Size) -> PlotArea:
         """Splits that run the same way take turns between the near side and the far one."""
         sides: dict[str, list[Categories]] = {}
         for depth, way in enumerate(self.ways):
             far = self.ways[:depth].count(way) % 2 == 1
             sides.setdefault(_SIDES[way][far], []).append(self.labels(depth, far))
-        return Frame(size, **sides)
+        return PlotArea(size, **sides)
 
-    def tiles(self, frame: Frame) -> Rects:
+    def tiles(self, frame: PlotArea) -> Rects:
         pixels, last = np.array([[frame.width], [frame.height]]), self.steps[-1]
         x, y = last.start.reshape(2, -1) * pixels
         width, height = last.extent.reshape(2, -1) * pixels
         paints = self.shaded.paints(frame.width * frame.height)
         return rects(x, y, width, height, paints, self.shaded.link, name=TILES)
 
-    def zeros(self, frame: Frame, tiles: Rects, counts: Array) -> Mark:
+    def zeros(self, frame: PlotArea, tiles: Rects, counts: Array) -> Mark:
         x, y = tiles.x + tiles.width / 2, tiles.y + tiles.height / 2
         return self.shaded.zero_marks(x, y, counts, frame.width * frame.height)

@@ -29,6 +29,7 @@ _BAND = 18
 _QUARTER = np.pi / 2
 _QUADRANTS = np.array([3, 0, 2, 1]) * _QUARTER
 """Where each cell of a 2×2 table begins, clockwise from the top, so that it lies as in the table."""
+DIAGONAL = np.array([1, 0, 0, 1])
 _NAMED_FROM = 170
 """The least diameter of a ring whose groups have their names beside them, not numbers."""
 

@@ -21,8 +21,8 @@ from crosstile.reports.blocks import (
     notes,
 )
 from crosstile.reports.decimals import decimals
-from crosstile.stats.agreement import AgreementResult
-from crosstile.stats.kappa import POWERS, KappaResult
+from crosstile.stats.raters.agreement import Agreement
+from crosstile.stats.raters.kappa import POWERS, Kappa
 from crosstile.stats.two_way import pooled
 from crosstile.tables.levels import is_number
 from crosstile.tables.table import Table
@@ -30,7 +30,7 @@ from crosstile.tables.table import Table
 _three = decimals(3)
 
 
-def report_kappa(result: KappaResult) -> Report:
+def report_kappa(result: Kappa) -> Report:
     kind = "Agreement" if result.weighting == "plain" else "Weighted agreement"
     shares = {kind: phrasing.percent(result.observed), "Expected by chance": phrasing.percent(result.chance)}
     sizes = facts(
@@ -47,7 +47,7 @@ def report_kappa(result: KappaResult) -> Report:
     return Report("Cohen's kappa" if result.weighting == "plain" else "Weighted kappa", blocks)
 
 
-def report_agreement(result: AgreementResult) -> Report:
+def report_agreement(result: Agreement) -> Report:
     weighted: Columns = {"bangdiwala_weighted": ("Weighted B", _three)} if result.credit else {}
     columns: Columns = {
         "observed": ("Agree", phrasing.percent),
@@ -71,7 +71,7 @@ def raters(table: Table) -> str:
     return " and ".join(table.names[:2])
 
 
-def kappa_sentence(result: KappaResult) -> Text:
+def kappa_sentence(result: Kappa) -> Text:
     opening = "" if result.weighting == "plain" else f"With {result.weighting} credit for near misses, "
     if result.reason:
         return Text(f"Kappa for {raters(result.table)} is {result.interval.text}.")
@@ -81,7 +81,7 @@ def kappa_sentence(result: KappaResult) -> Text:
     )
 
 
-def agreement_figures(result: AgreementResult) -> list[Block]:
+def agreement_figures(result: Agreement) -> list[Block]:
     figures = {
         "Cases": phrasing.count(result.table.total),
         "Exact agreement": phrasing.percent(result.observed),
@@ -94,7 +94,7 @@ def agreement_figures(result: AgreementResult) -> list[Block]:
     return [facts(figures), *notes(result.reason and f"{undefined} is undefined, as {result.reason}.")]
 
 
-def kappa_remarks(result: KappaResult) -> list[str]:
+def kappa_remarks(result: Kappa) -> list[str]:
     levels, said = result.table.variables[0].levels, []
     if result.weighting in POWERS and len(levels) > 2 and all(map(is_number, levels)):
         gaps = np.diff(np.array(levels, dtype=float))

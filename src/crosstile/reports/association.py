@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from crosstile import phrasing
 from crosstile.reports.blocks import Grid, Picture, Report, Text, estimates_grid, evidence, notes
-from crosstile.stats.association import Association
-from crosstile.stats.associations import ONE_VALUE, Associations
+from crosstile.stats.inference.association import Association
+from crosstile.stats.inference.associations import ONE_VALUE, Associations
 
 _PAIRS_SHOWN = 15
 

@@ -30,11 +30,11 @@ from crosstile.reports.confusion_blocks import (
     undefined_notes,
 )
 from crosstile.reports.lighting import MATRIX, Lit, Part
-from crosstile.stats.classes import NEEDS_POSITIVE
-from crosstile.stats.confusion import Confusion
-from crosstile.stats.metrics import Metrics
-from crosstile.stats.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, TITLES
-from crosstile.stats.scored import weighted_by_user
+from crosstile.stats.classifiers.classes import NEEDS_POSITIVE
+from crosstile.stats.classifiers.confusion import Confusion
+from crosstile.stats.classifiers.metrics import Metrics
+from crosstile.stats.classifiers.rates import AVERAGED, AVERAGES, CELLS, OF_A_CLASS, OVERALL, TITLES
+from crosstile.stats.classifiers.scored import weighted_by_user
 
 _FIGURES = [name for name in (*OVERALL, *OF_A_CLASS) if name != "log_odds_ratio"]
 

@@ -11,9 +11,9 @@ from crosstile.plots.confusion import with_roles
 from crosstile.plots.panelled import count_link
 from crosstile.reports.blocks import Grid, Text, notes
 from crosstile.reports.pivot import MOST_COLUMNS, Layer, Pivot
-from crosstile.stats.confusion import Confusion
-from crosstile.stats.rates import CELLS, OF_A_CLASS, OVERALL, RATES, TITLES, cells_of
-from crosstile.stats.stakes import class_cells
+from crosstile.stats.classifiers.confusion import Confusion
+from crosstile.stats.classifiers.rates import CELLS, OF_A_CLASS, OVERALL, RATES, TITLES, cells_of
+from crosstile.stats.classifiers.stakes import class_cells
 
 HEADLINE = ("accuracy", "sensitivity", "specificity", "ppv", "npv", "f1", "mcc", "expected_cost")
 """The figures for a small panel."""

@@ -7,7 +7,7 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.reports.blocks import Beside, Grid, Picture, Report, Text, notes
 from crosstile.reports.decimals import decimals
-from crosstile.stats.correlations import Correlations
+from crosstile.stats.numeric.correlations import Correlations
 
 _ROWS_SHOWN = 15
 

@@ -5,9 +5,9 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.plots.correspondence_map import cautions
 from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, facts, notes
-from crosstile.stats.ca import CAResult
-from crosstile.stats.correspondence import Correspondence
-from crosstile.stats.mca import MCAResult
+from crosstile.stats.correspondence.ca import CA
+from crosstile.stats.correspondence.clouds import Correspondence
+from crosstile.stats.correspondence.mca import MCA
 
 _MOST_DIMENSIONS = 6
 _MOST_POINTS = 24
@@ -20,12 +20,12 @@ _KIND_NOTES = {
 }
 
 
-def report_ca(result: CAResult) -> Report:
+def report_ca(result: CA) -> Report:
     chance = " The pattern in the map could be chance." * bool(result.rank and result.test.pvalue > 0.05)
     return _report("Correspondence analysis", result, [f"Test of independence: {result.test.text}.{chance}"])
 
 
-def report_mca(result: MCAResult) -> Report:
+def report_mca(result: MCA) -> Report:
     kind = "Burt" if result.kind == "burt" else result.kind
     return _report(
         f"Multiple correspondence analysis ({kind})", result, [_KIND_NOTES[result.kind] * bool(result.rank)]
@@ -50,15 +50,15 @@ def summary(result: Correspondence) -> Text:
     """How much the first dimensions show, and what the first one tells apart."""
     active = [cloud for cloud in result.clouds if not cloud.supplementary.all()]
     names = phrasing.listing((cloud.name for cloud in active), most=5)
-    several = isinstance(result, MCAResult)
+    several = isinstance(result, MCA)
     if not result.rank:
         return Text(
             f"{names} are exactly independent{', pair by pair' * several}: there is no inertia to share out."
         )
     shown, share, what = min(result.rank, 2), float(result.explained[:2].sum()), "association"
-    if isinstance(result, MCAResult) and result.kind == "joint":
+    if isinstance(result, MCA) and result.kind == "joint":
         shown, share = result.rank, result.explained_jointly
-    elif isinstance(result, MCAResult) and result.kind != "adjusted":
+    elif isinstance(result, MCA) and result.kind != "adjusted":
         what = "inertia"
     subject = "One dimension shows" if shown == 1 else f"{'Two' if shown == 2 else shown} dimensions show"
     among = "among" if len(active) > 2 else "between"

@@ -17,10 +17,10 @@ from crosstile.reports.blocks import (
     verdict,
 )
 from crosstile.reports.decimals import decimals
-from crosstile.stats.count_comparison import FamilyComparison, SampleComparison
-from crosstile.stats.count_fitting import on_edge
-from crosstile.stats.families import BINOMIAL
-from crosstile.stats.goodfit import METHODS, UNLIKELY, GoodFit
+from crosstile.stats.counts.comparison import FamilyComparison, SampleComparison
+from crosstile.stats.counts.estimation import on_edge
+from crosstile.stats.counts.families import BINOMIAL
+from crosstile.stats.counts.goodfit import METHODS, UNLIKELY, GoodFit
 
 _MOST_BINS_LISTED = 25
 

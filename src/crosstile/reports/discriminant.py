@@ -6,7 +6,7 @@ from math import isnan
 from crosstile import phrasing
 from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, notes
 from crosstile.reports.confusion_blocks import matrix_block
-from crosstile.stats.discriminant import Discriminant
+from crosstile.stats.numeric.discriminant import Discriminant
 
 _MEANS_SHOWN = 6
 

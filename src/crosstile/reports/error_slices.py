@@ -3,8 +3,8 @@
 from crosstile import phrasing
 from crosstile.plots.error_slices import population, rate_words
 from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, notes
-from crosstile.stats.error_slices import ErrorSlices, Slice
-from crosstile.stats.slice_search import PAIRED_LEVELS
+from crosstile.stats.classifiers.error_slices import ErrorSlices, Slice
+from crosstile.stats.classifiers.slice_search import PAIRED_LEVELS
 
 _SHOWN = 10
 

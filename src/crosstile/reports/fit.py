@@ -8,9 +8,9 @@ import numpy as np
 from crosstile import phrasing
 from crosstile.reports.blocks import Beside, Block, Picture, Report, facts, hypotheses_grid, notes, verdict
 from crosstile.stats.cellfit import CellFit
-from crosstile.stats.chisq import ChisqResult
 from crosstile.stats.hypothesis import HypothesisTest
-from crosstile.stats.loglinear import LoglinearFit
+from crosstile.stats.inference.chisq import Chisq
+from crosstile.stats.loglinear.fit import LoglinearFit
 
 SMALL_COUNTS = "Some expected counts are small, so the chi-square p-value is approximate."
 
@@ -47,7 +47,7 @@ def model_report(
     return Report(title, [*lead, verdict(fit.test, fit.claim), *details, *more, *remarks, Picture(fit.plot)])
 
 
-def report_chisq(result: ChisqResult) -> Report:
+def report_chisq(result: Chisq) -> Report:
     headline, remarks = result.headline, left_out(result.fit)
     tests = [result.test, result.fit.test]
     if result.df and (result.sparse or result.two_by_two):
@@ -67,7 +67,7 @@ def report_chisq(result: ChisqResult) -> Report:
     )
 
 
-def effect_size(result: ChisqResult) -> dict[str, str]:
+def effect_size(result: Chisq) -> dict[str, str]:
     if math.isnan(result.cramers_v):
         return {"Effect size: Cohen's w": phrasing.number(result.cohens_w, 3)}
     return {"Effect size: Cramér's V": phrasing.number(result.cramers_v, 3)}

@@ -20,13 +20,13 @@ from crosstile.reports.blocks import (
     verdict,
 )
 from crosstile.reports.fit import effect_size, largest_departure, left_out
-from crosstile.stats.chisq import chisq
-from crosstile.stats.cmh import CmhResult
-from crosstile.stats.fisher import FisherResult, one_level_reason
-from crosstile.stats.max_test import MaxTest
+from crosstile.stats.inference.chisq import chisq
+from crosstile.stats.inference.cmh import Cmh
+from crosstile.stats.inference.fisher import Fisher, one_level_reason
+from crosstile.stats.inference.max_test import MaxTest
 
 
-def report_fisher(result: FisherResult) -> Report:
+def report_fisher(result: Fisher) -> Report:
     used, test = result.table.drop_empty(), result.test
     lead = verdict(test, result.fit.claim)
     figures: list[Block] = []
@@ -52,7 +52,7 @@ def report_fisher(result: FisherResult) -> Report:
     return Report("Fisher's exact test", [lead, *body, Picture(result.plot)])
 
 
-def report_cmh(result: CmhResult) -> Report:
+def report_cmh(result: Cmh) -> Report:
     row, column, *by = result.table.names
     strata = math.prod(result.table.shape[2:])
     within = " within strata" if by else ""
@@ -79,7 +79,7 @@ def report_cmh(result: CmhResult) -> Report:
     return Report(title, [verdict(result.general, claim), body, *remarks, Picture(result.plot)])
 
 
-def _cancelling(result: CmhResult) -> str:
+def _cancelling(result: Cmh) -> str:
     remark = "The tests add up the strata, so associations that differ between them can cancel."
     if result.pvalue >= 0.05 and not result.fit.sparse and result.fit.pvalue < 0.05:
         return f"{remark} Here the strata, taken one by one, do show an association ({result.fit.test.text})."

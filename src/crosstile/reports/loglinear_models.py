@@ -17,9 +17,11 @@ from crosstile.reports.blocks import (
 from crosstile.reports.decimals import decimals
 from crosstile.reports.fit import SMALL_COUNTS, caveats, model_report
 from crosstile.reports.inference import scores_note
-from crosstile.stats.linear_by_linear import LinearByLinear
-from crosstile.stats.model_search import ModelComparison, StepwiseFit, TermTests
-from crosstile.stats.square_models import QuasiSymmetry
+from crosstile.stats.loglinear.comparison import ModelComparison
+from crosstile.stats.loglinear.linear_by_linear import LinearByLinear
+from crosstile.stats.loglinear.square_models import QuasiSymmetry
+from crosstile.stats.loglinear.stepwise import StepwiseFit
+from crosstile.stats.loglinear.term_tests import TermTests
 
 _FIT = {
     "g2": ("G²", phrasing.number),

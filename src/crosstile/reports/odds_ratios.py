@@ -22,8 +22,8 @@ from crosstile.reports.blocks import (
     hypotheses_grid,
     notes,
 )
-from crosstile.stats.odds import half_added
-from crosstile.stats.odds_ratios import OddsRatios
+from crosstile.stats.inference.odds import half_added
+from crosstile.stats.inference.odds_ratios import OddsRatios
 from crosstile.stats.two_way import pooled
 
 

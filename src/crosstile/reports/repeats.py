@@ -3,7 +3,7 @@
 from crosstile import phrasing
 from crosstile.reports.blocks import Beside, Block, Grid, Picture, Report, Text, facts, notes
 from crosstile.reports.decimals import column_writer
-from crosstile.stats.repeats import RepeatError
+from crosstile.stats.numeric.repeats import RepeatError
 
 _PARTS = ["Whole error", "A model could explain", "No model could explain"]
 

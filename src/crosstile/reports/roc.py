@@ -21,10 +21,10 @@ from crosstile.reports.blocks import (
     verdict,
 )
 from crosstile.reports.decimals import decimals
-from crosstile.stats.cuts import Cut
-from crosstile.stats.roc import OneAgainstRest, Roc
-from crosstile.stats.roc_arithmetic import cut_text
-from crosstile.stats.roc_comparison import RocComparison
+from crosstile.stats.classifiers.cuts import Cut
+from crosstile.stats.classifiers.roc import OneAgainstRest, Roc
+from crosstile.stats.classifiers.roc_arithmetic import cut_text
+from crosstile.stats.classifiers.roc_comparison import RocComparison
 
 _three = decimals(3)
 

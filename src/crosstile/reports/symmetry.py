@@ -19,13 +19,13 @@ from crosstile.reports.blocks import (
     notes,
     verdict,
 )
-from crosstile.stats.symmetry import HomogeneityResult, SymmetryResult
+from crosstile.stats.raters.symmetry import MarginalHomogeneity, Symmetry
 from crosstile.stats.two_way import pooled
 
 _FEW_DISAGREEMENTS = 10
 
 
-def report_symmetry(result: SymmetryResult) -> Report:
+def report_symmetry(result: Symmetry) -> Report:
     counts, (first, second) = pooled(result.table).counts, result.table.variables[:2]
     row, column = np.unravel_index(np.argmax(counts - counts.T), counts.shape)
     pair = (
@@ -51,7 +51,7 @@ def report_symmetry(result: SymmetryResult) -> Report:
     return _report("Symmetry", result, claim, facts(sides), remarks, lambda: result.plot("tile"))
 
 
-def report_homogeneity(result: HomogeneityResult) -> Report:
+def report_homogeneity(result: MarginalHomogeneity) -> Report:
     counts, labels = pooled(result.table).counts, result.table.variables[0].labels
     rows = [
         (label, phrasing.percent(first), phrasing.percent(second))
@@ -72,7 +72,7 @@ def report_homogeneity(result: HomogeneityResult) -> Report:
 
 def _report(
     title: str,
-    result: SymmetryResult | HomogeneityResult,
+    result: Symmetry | MarginalHomogeneity,
     claim: str,
     effect: Block,
     remarks: list[str],

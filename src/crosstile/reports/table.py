@@ -7,7 +7,7 @@ from crosstile import phrasing
 from crosstile.reports.blocks import Report, Text, notes, verdict
 from crosstile.reports.decimals import column_writer
 from crosstile.reports.pivot import Layer, Pivot
-from crosstile.stats.crosstable import FIGURES, CrossTable
+from crosstile.stats.inference.crosstable import FIGURES, CrossTable
 from crosstile.tables.cells import Cells
 from crosstile.tables.table import Table
 

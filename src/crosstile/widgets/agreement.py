@@ -10,9 +10,9 @@ from crosstile.plots.agreement import agreement_key, agreement_layout, credit_of
 from crosstile.plots.panelled import count_link
 from crosstile.reports.agreement import agreement_figures, kappa_remarks, kappa_sentence, largest_shift
 from crosstile.reports.blocks import Report, notes
-from crosstile.stats.agreement import AgreementResult
-from crosstile.stats.kappa import POWERS, KappaResult, step_weights, weighted_kappa
-from crosstile.stats.square import missing_order
+from crosstile.stats.raters.agreement import Agreement
+from crosstile.stats.raters.kappa import POWERS, Kappa, step_weights, weighted_kappa
+from crosstile.stats.raters.square import missing_order
 from crosstile.stats.two_way import pooled
 from crosstile.widgets.controls import Changes, Control, chooser
 from crosstile.widgets.panels import Page, Panel, columns, counts_block, plot_height, room
@@ -25,7 +25,7 @@ class AgreementState(StratifiedState):
     weights: str = "plain"
 
 
-class AgreementExplorer(TwoWayExplorer[AgreementState, KappaResult]):
+class AgreementExplorer(TwoWayExplorer[AgreementState, Kappa]):
     """The agreement plot, linked to the counts, with kappa and B for each stratum in turn.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -42,8 +42,8 @@ class AgreementExplorer(TwoWayExplorer[AgreementState, KappaResult]):
     0.3797
     """
 
-    def __init__(self, result: AgreementResult | KappaResult, **settings: Any) -> None:
-        table, kappa = result.table, result.kappa if isinstance(result, AgreementResult) else result
+    def __init__(self, result: Agreement | Kappa, **settings: Any) -> None:
+        table, kappa = result.table, result.kappa if isinstance(result, Agreement) else result
         self._credit, self._confidence = credit_of(result), result.confidence
         names = ["plain"] if missing_order(table) else ["plain", *POWERS]
         self._weights = {name: step_weights(table.shape[0], name) for name in names}
@@ -51,11 +51,11 @@ class AgreementExplorer(TwoWayExplorer[AgreementState, KappaResult]):
         super().__init__(result, table, AgreementState(weights=kappa.weighting), settings)
 
     @property
-    def agreement(self) -> AgreementResult:
+    def agreement(self) -> Agreement:
         """Bangdiwala's B at the stratum chosen."""
-        return AgreementResult(self._cases(self._state), self._credit, self._confidence)
+        return Agreement(self._cases(self._state), self._credit, self._confidence)
 
-    def _result(self, state: AgreementState) -> KappaResult:
+    def _result(self, state: AgreementState) -> Kappa:
         return weighted_kappa(
             self._cases(state), state.weights, self._weights[state.weights], self._confidence
         )
@@ -86,7 +86,7 @@ class AgreementExplorer(TwoWayExplorer[AgreementState, KappaResult]):
         )
         words = [
             kappa_sentence(kappa),
-            *agreement_figures(AgreementResult(shown, self._credit, self._confidence)),
+            *agreement_figures(Agreement(shown, self._credit, self._confidence)),
             *notes(largest_shift(shown), *kappa_remarks(kappa)),
             counts_block(shown, link),
         ]

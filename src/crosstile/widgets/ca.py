@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from crosstile.stats.ca import CAResult, ca
-from crosstile.stats.loglinear import LoglinearFit, loglinear
+from crosstile.stats.correspondence.ca import CA, ca
+from crosstile.stats.loglinear.fit import LoglinearFit, loglinear
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, checked_list, chips, stepper
 from crosstile.widgets.correspondence import MapExplorer, MapState
@@ -25,7 +25,7 @@ class CAState(MapState):
         return (down, across) if down and across else (both[:-1], both[-1:])
 
 
-class CAExplorer(MapExplorer[CAState, CAResult]):
+class CAExplorer(MapExplorer[CAState, CA]):
     """The map beside a mosaic, in which pointing at a point lights its cells.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -45,7 +45,7 @@ class CAExplorer(MapExplorer[CAState, CAResult]):
     313.0
     """
 
-    def __init__(self, result: CAResult, **settings: Any) -> None:
+    def __init__(self, result: CA, **settings: Any) -> None:
         table, (down, across) = result.table, (list(cloud.names) for cloud in result.clouds[:2])
         spare = [name for name in table.names if name not in down + across]
         stacked = [name for side in (down, across) if len(side) > 1 for name in side]
@@ -88,7 +88,7 @@ class CAExplorer(MapExplorer[CAState, CAResult]):
             chips("Columns", "column_variables", state.column_variables, names, minor=True),
         ]
 
-    def _analyse(self, state: CAState, table: Table) -> CAResult:
+    def _analyse(self, state: CAState, table: Table) -> CA:
         down, across = state.sides
         held_out = {name: levels for name, levels in self._first.held_out.items() if name in down + across}
         extra = [
@@ -96,7 +96,7 @@ class CAExplorer(MapExplorer[CAState, CAResult]):
         ]
         return ca(table, rows=down, columns=across, supplementary=held_out or extra)
 
-    def _fit(self, result: CAResult, table: Table) -> LoglinearFit:
+    def _fit(self, result: CA, table: Table) -> LoglinearFit:
         across = result.clouds[1].names
         return loglinear(table, [[name for name in table.names if name not in across], list(across)])
 

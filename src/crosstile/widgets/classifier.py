@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from crosstile.plots.roc import by_class
-from crosstile.stats.classes import NEEDS_POSITIVE, positive_position
-from crosstile.stats.confusion import Confusion
-from crosstile.stats.error_slices import ErrorSlices
-from crosstile.stats.roc import OneAgainstRest, Roc
-from crosstile.stats.roc_arithmetic import checked_cost_ratio, checked_cut
-from crosstile.stats.score_tables import are_probabilities
-from crosstile.stats.stakes import read_costs
-from crosstile.stats.subgroups import Subgroups, read_features
+from crosstile.stats.classifiers.classes import NEEDS_POSITIVE, positive_position
+from crosstile.stats.classifiers.confusion import Confusion
+from crosstile.stats.classifiers.error_slices import ErrorSlices
+from crosstile.stats.classifiers.roc import OneAgainstRest, Roc
+from crosstile.stats.classifiers.roc_arithmetic import checked_cost_ratio, checked_cut
+from crosstile.stats.classifiers.score_tables import are_probabilities
+from crosstile.stats.classifiers.stakes import read_costs
+from crosstile.stats.classifiers.subgroups import Subgroups, read_features
 from crosstile.tables.table import Table
 from crosstile.tables.variable import Level
 from crosstile.widgets import code

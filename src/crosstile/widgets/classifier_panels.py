@@ -10,9 +10,9 @@ from crosstile.plots.threshold import MovingCurve, MovingHistogram, score_edges
 from crosstile.reports.blocks import Block, Grid, Report, notes
 from crosstile.reports.confusion_blocks import HEADLINE, figures_grid, matrix_block, undefined_notes
 from crosstile.reports.pivot import MOST_COLUMNS
-from crosstile.stats.confusion import Confusion
-from crosstile.stats.roc import Roc, area_of
-from crosstile.stats.subgroups import Subgroups, Where
+from crosstile.stats.classifiers.confusion import Confusion
+from crosstile.stats.classifiers.roc import Roc, area_of
+from crosstile.stats.classifiers.subgroups import Subgroups, Where
 from crosstile.widgets.panels import Panel, columns, plot_height, room
 
 _OF_MANY_CLASSES = ("accuracy", "no_information_rate", "balanced_accuracy", "kappa", "mcc", "expected_cost")

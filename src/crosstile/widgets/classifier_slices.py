@@ -8,10 +8,10 @@ from typing import Any
 from crosstile.phrasing import count
 from crosstile.reports.blocks import Block, Report, Text, notes
 from crosstile.reports.error_slices import slices_grid, slices_sentence
-from crosstile.stats.error_slices import ERROR_RATES, ErrorSlices, error_rate_named, search_slices
-from crosstile.stats.rates import TITLES
-from crosstile.stats.roc_arithmetic import checked_cut, cut_text
-from crosstile.stats.subgroups import Subgroups
+from crosstile.stats.classifiers.error_slices import ERROR_RATES, ErrorSlices, error_rate_named, search_slices
+from crosstile.stats.classifiers.rates import TITLES
+from crosstile.stats.classifiers.roc_arithmetic import checked_cut, cut_text
+from crosstile.stats.classifiers.subgroups import Subgroups
 from crosstile.tables.encoding import Encoded
 from crosstile.widgets.classifier_state import ClassifierState
 from crosstile.widgets.controls import Changes, Control, action, button, chooser

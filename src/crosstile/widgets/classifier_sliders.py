@@ -8,8 +8,8 @@ import numpy as np
 from crosstile.drawing.scales import round_ticks
 from crosstile.plots.distributions import bin_edges
 from crosstile.plots.roc import by_class, score_bounds
-from crosstile.stats.roc import Roc
-from crosstile.stats.roc_arithmetic import cut_text
+from crosstile.stats.classifiers.roc import Roc
+from crosstile.stats.classifiers.roc_arithmetic import cut_text
 from crosstile.widgets.controls import Control, slider, stepper
 
 _DEARER = (1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)

@@ -6,8 +6,8 @@ from typing import Any
 
 from crosstile.checks import require_choice
 from crosstile.phrasing import listing
-from crosstile.stats.slice_search import Condition
-from crosstile.stats.subgroups import Where
+from crosstile.stats.classifiers.slice_search import Condition
+from crosstile.stats.classifiers.subgroups import Where
 from crosstile.tables.levels import MISSING
 from crosstile.tables.variable import Level, Variable
 from crosstile.widgets.controls import Changes, Control

@@ -13,8 +13,8 @@ from crosstile.plots.mosaic import mosaic_layout
 from crosstile.plots.shaded import Shaded, legend, require_drawable
 from crosstile.reports.blocks import Report, notes
 from crosstile.reports.correspondence import summary
-from crosstile.stats.correspondence import Correspondence, opposed_dimensions
-from crosstile.stats.loglinear import LoglinearFit
+from crosstile.stats.correspondence.clouds import Correspondence, opposed_dimensions
+from crosstile.stats.loglinear.fit import LoglinearFit
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, button, stepper
 from crosstile.widgets.explorer import Explorer

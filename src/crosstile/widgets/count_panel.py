@@ -12,9 +12,9 @@ from crosstile.phrasing import capitalised
 from crosstile.plots.rootogram import rootogram_display
 from crosstile.plots.shaded import Cutoff, Shaded
 from crosstile.plots.shading import RESIDUAL_SCHEMES
-from crosstile.stats.count_sample import level_values, looks_like_counts
-from crosstile.stats.families import FAMILIES, family_named
-from crosstile.stats.goodfit import GoodFit, Recipe
+from crosstile.stats.counts.families import FAMILIES, family_named
+from crosstile.stats.counts.goodfit import GoodFit, Recipe
+from crosstile.stats.counts.sample import level_values, looks_like_counts
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Control, chooser
 

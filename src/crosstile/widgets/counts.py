@@ -14,9 +14,9 @@ from crosstile.plots.shaded import legend
 from crosstile.plots.shading import RESIDUAL_SCHEMES
 from crosstile.reports.blocks import Beside, Block, Report, Text, notes, verdict
 from crosstile.reports.counts import bins_grid, cautions, moments_grid
-from crosstile.stats.count_sample import Sample, sample_of
-from crosstile.stats.families import BINOMIAL, FAMILIES, SHARES, checked_params, family_named, resolved
-from crosstile.stats.goodfit import METHODS, GoodFit
+from crosstile.stats.counts.families import BINOMIAL, FAMILIES, SHARES, checked_params, family_named, resolved
+from crosstile.stats.counts.goodfit import METHODS, GoodFit
+from crosstile.stats.counts.sample import CountSample, sample_of
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, button, chooser, slider
 from crosstile.widgets.count_panel import LIVE_DRAWS, family_chooser, linked
@@ -142,7 +142,7 @@ class CountExplorer(Explorer[CountState, GoodFit]):
         return Page(panels, self._strata.context(state))
 
 
-def _parameter_slider(name: str, fit: GoodFit, whole: Sample) -> Control:
+def _parameter_slider(name: str, fit: GoodFit, whole: CountSample) -> Control:
     """Its range depends on all the data and not on the fit, so that it holds still under the pointer."""
     family, value = fit.recipe.family, fit.params[name]
 

@@ -11,9 +11,9 @@ from crosstile.checks import require_choice
 from crosstile.plots.discriminant import Stage
 from crosstile.reports.blocks import Beside, Report, notes
 from crosstile.reports.discriminant import error_sentence, matrices
-from crosstile.stats.discriminant import Discriminant
-from crosstile.stats.normal_classes import KINDS, fit_normals
-from crosstile.stats.priors import read_priors
+from crosstile.stats.numeric.discriminant import Discriminant
+from crosstile.stats.numeric.normal_classes import KINDS, fit_normals
+from crosstile.stats.numeric.priors import read_priors
 from crosstile.tables.frames import Frame
 from crosstile.tables.variable import Level
 from crosstile.widgets.controls import Changes, Control, chooser, slider

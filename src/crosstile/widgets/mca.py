@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstile.checks import require_choice
-from crosstile.stats.burt import burt_of_table
-from crosstile.stats.loglinear import LoglinearFit, loglinear
-from crosstile.stats.mca import MCAResult, analyse
-from crosstile.stats.mca_kinds import KINDS
+from crosstile.stats.correspondence.burt import burt_of_table
+from crosstile.stats.correspondence.mca import MCA, analyse
+from crosstile.stats.correspondence.mca_kinds import KINDS
+from crosstile.stats.loglinear.fit import LoglinearFit, loglinear
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import Changes, Control, checked_list, chips, chooser
 from crosstile.widgets.correspondence import MapExplorer, MapState
@@ -24,7 +24,7 @@ class MCAState(MapState):
         return self.unfixed(self.order)
 
 
-class MCAExplorer(MapExplorer[MCAState, MCAResult]):
+class MCAExplorer(MapExplorer[MCAState, MCA]):
     """The map beside a mosaic, in which pointing at a point lights its cells.
 
     Each setting is an argument, and an attribute to read, set or `observe`:
@@ -41,7 +41,7 @@ class MCAExplorer(MapExplorer[MCAState, MCAResult]):
     470.0
     """
 
-    def __init__(self, result: MCAResult, **settings: Any) -> None:
+    def __init__(self, result: MCA, **settings: Any) -> None:
         table = Table(result.cases, {}) if result.table is None else result.table
         by = table.names[-1] if table.ndim > 2 else None
         super().__init__(
@@ -61,7 +61,7 @@ class MCAExplorer(MapExplorer[MCAState, MCAResult]):
             chooser("Kind", "kind", state.kind, KINDS),
         ]
 
-    def _analyse(self, state: MCAState, table: Table) -> MCAResult:
+    def _analyse(self, state: MCAState, table: Table) -> MCA:
         first = self._first
         counts = table.margin(*state.free) if table.ndim else None
         burt = (
@@ -73,8 +73,8 @@ class MCAExplorer(MapExplorer[MCAState, MCAResult]):
         dimensions = first.dimensions if state.kind == first.kind == "joint" else None
         return replace(analyse(burt, state.kind, extra, dimensions), table=counts, edges=first.edges)
 
-    def _fit(self, result: MCAResult, table: Table) -> LoglinearFit:
+    def _fit(self, result: MCA, table: Table) -> LoglinearFit:
         return loglinear(table, "mutual")
 
-    def _style(self, result: MCAResult, position: int) -> int:
+    def _style(self, result: MCA, position: int) -> int:
         return self._first.burt.names.index(result.clouds[position].name)

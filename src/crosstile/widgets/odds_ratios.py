@@ -11,7 +11,7 @@ from crosstile.plots.odds_ratios import describe, odds_key, odds_layout
 from crosstile.plots.panelled import count_link
 from crosstile.reports.blocks import Report, notes
 from crosstile.reports.odds_ratios import findings, ratio_grid, remarks, summary
-from crosstile.stats.odds_ratios import OddsRatios
+from crosstile.stats.inference.odds_ratios import OddsRatios
 from crosstile.stats.two_way import pooled
 from crosstile.widgets.controls import Changes, Control, chooser
 from crosstile.widgets.panels import Page, Panel, columns, counts_block, plot_height, room

@@ -9,11 +9,11 @@ from crosstile.checks import require_choice
 from crosstile.phrasing import counted
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES, Shaded, require_drawable
-from crosstile.stats.chisq import ChisqResult
-from crosstile.stats.families import family_named
-from crosstile.stats.loglinear import LoglinearFit, StructuralZeros, cell_mask, loglinear
+from crosstile.stats.counts.families import family_named
+from crosstile.stats.inference.chisq import Chisq
+from crosstile.stats.loglinear.fit import LoglinearFit, StructuralZeros, cell_mask, loglinear
+from crosstile.stats.loglinear.terms import model_name, project, read_terms
 from crosstile.stats.shapes import require_table
-from crosstile.stats.terms import model_name, project, read_terms
 from crosstile.tables.table import Table
 from crosstile.widgets import code
 from crosstile.widgets.controls import Changes, Control, checked_list
@@ -137,9 +137,9 @@ class TableExplorer(Explorer[TableState, LoglinearFit]):
         return {} if self._zeros is None else {"structural_zeros": self._zeros.tolist()}
 
 
-def explore_fit(fit: LoglinearFit | ChisqResult, **settings: Any) -> TableExplorer:
+def explore_fit(fit: LoglinearFit | Chisq, **settings: Any) -> TableExplorer:
     """Explore the fit's table, starting from its model. Takes the settings of `Table.explore`."""
-    model = fit.fit if isinstance(fit, ChisqResult) else fit
+    model = fit.fit if isinstance(fit, Chisq) else fit
     zeros = model.structural_zeros if model.structural_zeros.any() else None
     return TableExplorer(fit.table, structural_zeros=zeros, **{"model": model.model, **settings})
 

@@ -10,7 +10,7 @@ from crosstile.drawing.text import shorten
 from crosstile.phrasing import percent
 from crosstile.plots.mosaic import observed_share
 from crosstile.plots.shaded import SCHEMES
-from crosstile.stats.terms import NAMED_MODELS, Model, brackets, model_name, with_pair_toggled
+from crosstile.stats.loglinear.terms import NAMED_MODELS, Model, brackets, model_name, with_pair_toggled
 from crosstile.tables.table import Table
 from crosstile.widgets.controls import (
     Changes,

@@ -25,7 +25,7 @@ from crosstile.plots.sieve import SIEVE
 from crosstile.plots.tile import TILE
 from crosstile.reports.blocks import Block, Report, Text, notes, verdict
 from crosstile.reports.fit import caveats
-from crosstile.stats.loglinear import LoglinearFit
+from crosstile.stats.loglinear.fit import LoglinearFit
 from crosstile.tables.table import Table
 from crosstile.widgets.count_panel import distribution_panel
 from crosstile.widgets.panels import SHORTENED, Panel, columns, counts_block, plot_height, room

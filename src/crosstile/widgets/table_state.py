@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from crosstile.stats.terms import Model, Terms, highest, model_name, read_terms
+from crosstile.stats.loglinear.terms import Model, Terms, highest, model_name, read_terms
 from crosstile.widgets.edits import Edit
 from crosstile.widgets.shading import ShadedState
 from crosstile.widgets.strata import StratifiedState

@@ -1,0 +1,1 @@
+"""Judging a classifier by its labels and its scores."""

@@ -1,0 +1,1 @@
+"""Loglinear models: their terms, their fits, and choices among them."""

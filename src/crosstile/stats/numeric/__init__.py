@@ -1,0 +1,1 @@
+"""Numeric columns: their distributions by class, correlations, discriminants and designs."""
