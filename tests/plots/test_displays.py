@@ -226,3 +226,9 @@ def test_the_strips_over_a_column_of_panels_line_up():
     strips = [mark for mark in figure.picture.marks if getattr(mark, "paint", None) == Paint(theme.WASH)]
     assert len(strips) == 4
     assert len({(round(strip.x[0], 6), round(strip.width[0], 6)) for strip in strips}) == 2
+
+
+def test_a_test_of_percentages_is_doubted_in_the_legend():
+    levels = {"A": ["a", "b"], "B": ["x", "y"]}
+    assert "look like percentages" in ct.mosaic(ct.Table([[10.5, 39.5], [30, 20]], levels)).to_svg()
+    assert "look like" not in ct.mosaic(ct.Table([[10, 40], [30, 20]], levels)).to_svg()

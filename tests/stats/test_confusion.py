@@ -236,3 +236,10 @@ def test_a_table_alone_is_the_matrix_with_its_strata():
 def test_swapped_arguments_are_named():
     with pytest.raises(ValueError, match="actual classes come first"):
         ct.roc(np.linspace(0, 1, 100), [0, 1] * 50)
+
+
+@pytest.mark.parametrize("judge", [ct.confusion, ct.roc, ct.error_slices])
+def test_a_frame_given_first_is_pointed_to_its_place(judge):
+    frame = pd.DataFrame({"y": [0, 1, 1], "p": [0, 1, 0]})
+    with pytest.raises(ValueError, match="name the columns first and pass it as data="):
+        judge(frame, "y", "p")

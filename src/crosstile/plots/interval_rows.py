@@ -14,7 +14,7 @@ from crosstile.drawing.marks import SMALL_TEXT, Link, Mark, Paint, points, rects
 from crosstile.drawing.scales import Categories, Linear
 from crosstile.drawing.scene import Scene
 from crosstile.drawing.text import shorten, width_of
-from crosstile.drawing.theme import EDGE, MUTED
+from crosstile.drawing.theme import EDGE, MUTED, PAPER
 from crosstile.phrasing import UNDEFINED, count
 
 _NAME_WIDTH = 230
@@ -100,5 +100,8 @@ def interval_rows(
         )
         if lanes and lane >= SMALL_TEXT and len(gaps := y[np.isnan(s.estimate)]):
             colour = s.colour if lines > 1 else MUTED
+            # A plate keeps the dashed lines from striking the word out.
+            plate = width_of(UNDEFINED, SMALL_TEXT) + 4
+            marks.append(rects(axes.x(0) + 2, gaps - SMALL_TEXT / 2, plate, SMALL_TEXT, Paint(PAPER)))
             marks.append(texts(axes.x(0) + 4, gaps, [UNDEFINED] * len(gaps), colour, SMALL_TEXT, "start"))
     return axes.scene(marks)

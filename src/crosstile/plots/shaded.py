@@ -18,6 +18,7 @@ from crosstile.plots.finishing import require_few
 from crosstile.plots.panelled import labels_of
 from crosstile.stats.cellfit import CellFit
 from crosstile.stats.residuals import RESIDUAL_NAMES
+from crosstile.tables.doubts import shares_notes
 from crosstile.tables.table import Table
 
 Cutoff = float | Sequence[float]
@@ -157,7 +158,11 @@ def model_lines(fit: CellFit, width: float) -> list[str]:
 def legend(shaded: Shaded, width: float, extras: Sequence[Scene] = (), caption: str | None = None) -> Scene:
     """The key to the colours, then `caption`: by default, the model and its test."""
     keys = [shaded.shading.legend(width), *extras]
-    notes = model_lines(shaded.fit, width) if caption is None else [caption]
+    notes = (
+        [*model_lines(shaded.fit, width), *shares_notes(shaded.table.counts)]
+        if caption is None
+        else [caption]
+    )
     if shaded.by_residual:
         name = f"{RESIDUAL_NAMES[shaded.residual]} residual"
         keys.insert(0, paragraph(name, width, size=SMALL_TEXT, bold=True))

@@ -120,6 +120,12 @@ def read_predictions(
     >>> read.actual.codes.tolist(), read.scores["Score"].tolist(), read.positive, read.totals.missing
     ([1, 0, 1], [0.9, 0.2, 0.4], 1, 1)
     """
+    if column_count(actual) > 1:
+        raise ValueError(
+            f"actual has {column_count(actual)} columns, but must be one class for each case. "
+            "If it is your frame, name the columns first and pass it as data=. "
+            "If it is one-hot, use numpy.argmax(actual, axis=1)."
+        )
     counted, lazy = data if isinstance(data, Table) else None, is_lazy(data)
     if counted is not None:
         if weights is not None and weights is not False:
@@ -131,11 +137,6 @@ def read_predictions(
     source = GivenColumns(data)
 
     same_name = column_name(actual, "actual") == column_name(predicted, "predicted")
-    if column_count(actual) > 1:
-        raise ValueError(
-            f"actual has {column_count(actual)} columns, but must be one class for each case. "
-            "If it is one-hot, use numpy.argmax(actual, axis=1)."
-        )
     labels = [source.take(actual, "Actual", keep_name=not same_name)]
     if predicted is not None:
         if column_count(predicted) > 1:

@@ -286,8 +286,8 @@ class OneAgainstRest(Result):
 def roc(
     actual: Any,
     score: Any,
-    *,
     data: Any = None,
+    *,
     by: Any = None,
     bins: FeatureBins = None,
     positive: Level = None,
