@@ -4,6 +4,7 @@ Each case runs in a forked process, so that its peak memory is its own and a han
 """
 
 import ctypes
+import gc
 import multiprocessing
 import tempfile
 from pathlib import Path
@@ -51,6 +52,7 @@ def _measured(source, names):
 
 
 def _rows(source, inputs):
+    gc.freeze()  # Or one collection would copy the parent's objects, in the time of some step.
     with tempfile.TemporaryDirectory() as folder:
         inputs = [{**names, "folder": Path(folder)} for names in inputs]
         _measured(source, inputs[0])  # Warms up.
