@@ -251,3 +251,9 @@ def test_a_misspelt_setting_is_refused(w):
 def test_a_model_that_a_stratum_saturates_says_so(w):
     w.update(model="joint", stratum="A")
     assert w.fit.df == 0 and "nothing left to test" in shown_text(w)
+
+
+def test_percentages_are_doubted_once():
+    shares = {"A": list("aabb"), "B": list("xyxy"), "share": [10.5, 39.5, 30, 20]}
+    explorer = ct.table(shares, "A", "B", weights="share").explore()
+    assert shown_text(explorer).count("look like percentages") == 1

@@ -26,6 +26,7 @@ from crosstile.plots.tile import TILE
 from crosstile.reports.blocks import Block, Report, Text, notes, verdict
 from crosstile.reports.fit import caveats
 from crosstile.stats.loglinear.fit import LoglinearFit
+from crosstile.tables.doubts import shares_notes
 from crosstile.tables.table import Table
 from crosstile.widgets.count_panel import distribution_panel
 from crosstile.widgets.panels import SHORTENED, Panel, columns, counts_block, plot_height, room
@@ -86,10 +87,11 @@ class TablePanels:
                 content = Text(str(refusal), "note")
             panels.append(Panel(name, content, share, title, answer=name in ("fourfold", "distribution")))
         key = legend(self.shaded, room(width, shares[0], 0).width)
-        lookalikes = [note for note in self.fit.table.notes if note != self.fit.table.missing_note]
+        in_legend = (self.fit.table.missing_note, *shares_notes(self.fit.table.counts))
+        other_notes = [note for note in self.fit.table.notes if note not in in_legend]
         result = [
             verdict(self.fit.test, self.fit.claim),
-            *notes(" ".join(filter(None, [*remarks, *caveats(self.fit), *lookalikes]))),
+            *notes(" ".join(filter(None, [*remarks, *caveats(self.fit), *other_notes]))),
         ]
         summary = [
             Panel("legend", Figure(key, f"Legend for the model {self.fit.model}"), shares[0], answer=True),
